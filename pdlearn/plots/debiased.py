@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from ..effects.scales import is_ratio
 from .effects import plot_scaled, ratio_axis
 from .ranges import MAX_ROWS
-from .style import INK, RED
+from .style import INK, RED, legend_above
 
 if TYPE_CHECKING:
     from ..debiased.result import DebiasedEffects
@@ -24,7 +24,7 @@ def plot_debiased(effects: "DebiasedEffects", ax: Axes | None) -> Axes:
         spans = (doubted[name] for name in ("row", "lower", "upper"))
         ax.hlines(*spans, color=RED, linewidth=2.5, linestyle=(0, (1, 0.7)), label="Not trusted")
     ax.plot(shown["forest_estimate"], shown["row"], "x", color=INK, label="Uncorrected forest")
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, columnspacing=1)
+    legend_above(ax, columnspacing=1)
     if is_ratio(effects.scale):
         ratio_axis(ax, shown[["lower", "upper", "forest_estimate"]].to_numpy())
     return ax

@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection
 from numpy.typing import NDArray
 
 from ..forest.kernel import Floats, Ints
-from .style import BLUE, GREEN, GREY, INK, PALETTE, axes, plain
+from .style import BLUE, GREEN, GREY, INK, PALETTE, axes, legend_above, plain
 
 if TYPE_CHECKING:
     from ..dependence.accumulated import AccumulatedLocalEffects
@@ -36,7 +36,7 @@ def plot_ice(ice: "IceCurves", ax: Axes | None) -> Axes:
     label = f"{len(shown):,} of {n_rows:,} rows"
     draw_lines(ax, _places(ice.grid), shown, color=GREY, alpha=0.35, linewidth=0.7, label=label)
     _draw_curve(ax, ice.grid, ice.average, color=BLUE, label="Average of all rows")
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False)
+    legend_above(ax)
     _show_rows(ax, ice.grid, ice.counts)
     what = "Change in prediction" if ice.centred else "Prediction"
     ax.set(xlabel=plain(ice.feature), ylabel=plain(f"{what} of {ice.outcome}"))
@@ -73,7 +73,7 @@ def plot_surface(surface: "PartialDependence2D", ax: Axes | None) -> Axes:
     ax.figure.colorbar(mesh, ax=ax, label=label)
     i, j = np.nonzero(surface.counts)
     ax.plot(x[i], y[j], "o", ms=2.2, mfc="white", mec=INK, mew=0.3, label="Where the rows are")
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), frameon=False)
+    legend_above(ax)
     for axis, grid in zip((ax.xaxis, ax.yaxis), grids, strict=True):
         if grid.dtype == object:
             _name_levels(axis, grid)
@@ -85,6 +85,12 @@ def draw_lines(ax: Axes, x: NDArray[Any], curves: Floats, **style: Any) -> None:
     """A line for each row of ``curves``, all as one artist."""
     ax.add_collection(LineCollection(list(np.stack(np.broadcast_arrays(x, curves), -1)), **style))
     ax.autoscale_view()
+
+
+def draw_slope(ax: Axes, curve: "PartialDependence", slope: float, **style: Any) -> None:
+    """A line with this slope through the curve's centre of mass, as weighted least squares has."""
+    x, y = (np.average(v, weights=curve.counts) for v in (curve.grid, curve.values))
+    ax.plot(curve.grid, y + slope * (curve.grid - x), **style)
 
 
 def draw_data_strip(ax: Axes, grid: Floats, counts: Ints) -> None:

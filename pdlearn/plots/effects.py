@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..effects.scales import LABELS, is_ratio
 from .ranges import plot_ranges
-from .style import GREY, INK, PALETTE, axes, plain
+from .style import GREY, INK, PALETTE, SILVER, axes, legend_above, plain
 
 if TYPE_CHECKING:
     from ..effects.replicates import BootstrapEffects
@@ -22,11 +22,10 @@ _METHODS = {"percentile": "95% percentile", "bca": "95% BCa"}
 
 def plot_effect_size(effects: "EffectSize", ax: Axes | None) -> Axes:
     estimate, spread = effects.estimate, 2 * effects.mc_error
-    ends = pd.DataFrame({"lower": estimate - spread, "upper": estimate + spread})
+    lower, upper = estimate - spread, estimate + spread
     if is_ratio(effects.scale):
-        ends = pd.DataFrame(
-            {"lower": estimate / np.exp(spread), "upper": estimate * np.exp(spread)}
-        )
+        lower, upper = estimate / np.exp(spread), estimate * np.exp(spread)
+    ends = pd.DataFrame({"lower": lower, "upper": upper})
     ranges = {"± 2 Monte Carlo errors (not sampling error)": ends} if spread.notna().any() else {}
     return plot_scaled(estimate, ranges, effects.outcome, effects.scale, ax)
 
@@ -44,10 +43,9 @@ def plot_scaled(
     ax: Axes | None,
 ) -> Axes:
     """As `plot_ranges`, with the scale named. Ratios get a log axis, and "no effect" at 1."""
-    n_earlier = 0 if ax is None else len(ax.lines)
-    ax = plot_ranges(estimate, ranges, f"Effect on {outcome}{_named(scale)}", ax)
+    label = f"Effect on {outcome}{_named(scale)}"
+    ax = plot_ranges(estimate, ranges, label, ax, null=1 if is_ratio(scale) else 0)
     if is_ratio(scale):
-        ax.lines[n_earlier].set_xdata([1, 1])
         ends = [frame[["lower", "upper"]].to_numpy().ravel() for frame in ranges.values()]
         ratio_axis(ax, np.concatenate([estimate.to_numpy(), *ends]))
     return ax
@@ -78,13 +76,13 @@ def plot_replicates(boot: "BootstrapEffects", term: str, ax: Axes | None) -> Axe
         bins[[0, -1]] *= 1 - 1e-12, 1 + 1e-12  # or rounding could leave out the extremes
         ax.axvline(1, color=GREY, linewidth=1)
         ratio_axis(ax, [*bins, boot.estimate[term]])
-    ax.hist(values, bins=bins, color="#C8C8C8")
+    ax.hist(values, bins=bins, color=SILVER)
     top = ax.get_ylim()[1]
     for i, (method, label) in enumerate(_METHODS.items()):
         lower, upper = boot.conf_int(method).loc[term]
         ax.hlines(top * (1.1 - 0.08 * i), lower, upper, PALETTE[i], linewidth=4, label=label)
     ax.axvline(boot.estimate[term], color=INK, linewidth=1.2, label="Estimate")
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False)
+    legend_above(ax)
     ax.set(
         xlabel=plain(f"Effect of {term} on {boot.outcome}{_named(boot.scale)}"), ylabel="Resamples"
     )

@@ -16,14 +16,17 @@ TERM_LABELS = {
 }
 
 
+def _look(term: str) -> dict[str, Any]:
+    return {"color": TERM_COLOURS[term], "label": TERM_LABELS[term]}
+
+
 def plot_mtry(table: pd.DataFrame, ax: Axes | None) -> Axes:
     """The mean estimates of the two real effects, with bars of two Monte Carlo errors."""
     ax, bias = axes(ax), table[table["measure"] == "bias"]
     for term in ("x1", "x2"):
         rows = bias[bias["term"] == term]
         mean = rows["truth"] - rows["value"]
-        style: dict[str, Any] = {"marker": "o", "color": TERM_COLOURS[term]}
-        ax.errorbar(rows["mtry"], mean, 2 * rows["mc_error"], label=TERM_LABELS[term], **style)
+        ax.errorbar(rows["mtry"], mean, 2 * rows["mc_error"], marker="o", **_look(term))
     ax.axhline(bias["truth"].max(), color=INK, linestyle="--", linewidth=1, label="Truth")
     ax.set(xlabel="Features tried at each split (mtry)", ylabel="Mean estimate", ylim=(0, None))
     ax.set_xticks(bias["mtry"].unique())
@@ -37,17 +40,11 @@ def plot_comparison(comparison: pd.DataFrame, ax: Axes | None = None, *, what: s
     ends = comparison[["ours", "published"]].to_numpy()
     ax.plot(*[[ends.min(), ends.max()]] * 2, color=GREY, linewidth=1)
     for term, rows in comparison.groupby("term"):
-        style: dict[str, Any] = {
-            "fmt": "o",
-            "ms": 4,
-            "elinewidth": 0.7,
-            "color": TERM_COLOURS[term],
-        }
-        errors = 2 * rows["mc_error"]
-        ax.errorbar(rows["published"], rows["ours"], errors, label=TERM_LABELS[term], **style)
+        points = rows["published"], rows["ours"], 2 * rows["mc_error"]
+        ax.errorbar(*points, fmt="o", ms=4, elinewidth=0.7, **_look(term))
     if len(odd := comparison[comparison["differs"]]):
-        style = {"ms": 10, "mfc": "none", "mec": INK, "label": "Beyond chance"}
-        ax.plot(odd["published"], odd["ours"], "o", **style)
+        rings = odd["published"], odd["ours"]
+        ax.plot(*rings, "o", ms=10, mfc="none", mec=INK, label="Beyond chance")
     ax.set(xlabel=f"{what} in the paper", ylabel=f"{what} in our run")
     ax.legend(loc="upper left", frameon=False, fontsize="small")
     return ax

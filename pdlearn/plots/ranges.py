@@ -6,29 +6,37 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from .style import GREY, INK, PALETTE, axes, plain
+from .style import GREY, INK, PALETTE, axes, legend_above, plain
 
 MAX_ROWS = 30
 
 
 def plot_ranges(
-    estimate: pd.Series, ranges: Mapping[str, pd.DataFrame], label: str, ax: Axes | None
+    estimate: pd.Series,
+    ranges: Mapping[str, pd.DataFrame],
+    label: str,
+    ax: Axes | None,
+    *,
+    null: float = 0,
 ) -> Axes:
     """Draw a dot for each estimate, and a bar for each set of ``lower`` and ``upper`` ends.
 
+    A line marks ``null``, the value that means no effect.
     Only the first `MAX_ROWS` estimates are drawn, and the axis says so.
     """
     shown = estimate.iloc[:MAX_ROWS]
     ax = axes(ax, height=1.5 + len(shown) * (0.16 + 0.12 * max(1, len(ranges))))
     rows = np.arange(len(shown))
-    ax.axvline(0, color=GREY, linewidth=1)
+    ax.axvline(null, color=GREY, linewidth=1)
     for i, (name, ends) in enumerate(ranges.items()):
-        height = rows + 0.5 * (i - (len(ranges) - 1) / 2) / len(ranges)
+        height = rows + 0.7 * (i - (len(ranges) - 1) / 2) / len(ranges)
         lower, upper = ends.loc[shown.index, ["lower", "upper"]].to_numpy().T
-        ax.hlines(height, lower, upper, color=PALETTE[i % len(PALETTE)], linewidth=3, label=name)
-        ax.plot(shown.to_numpy(), height, "o", color=INK, markersize=4.5)
+        colour = PALETTE[i % len(PALETTE)]
+        ax.hlines(height, lower, upper, color=colour, linewidth=3, label=plain(name))
+        # The dot is hollow and lies under the bar, so that a bar narrower than the dot still shows.
+        ax.plot(shown.to_numpy(), height, "o", mfc="white", mec=INK, markersize=7.5, zorder=1.9)
     if ranges:
-        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=len(ranges), frameon=False)
+        legend_above(ax)
     else:
         ax.plot(shown.to_numpy(), rows, "o", color=INK)
     ax.set_yticks(rows, [plain(name) for name in shown.index])

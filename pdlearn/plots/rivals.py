@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from .ranges import plot_ranges
-from .style import RED
+from .style import RED, legend_above
 
 if TYPE_CHECKING:
     from ..rivals import Comparison, RivalEffects
@@ -25,7 +25,7 @@ def plot_comparison(comparison: "Comparison", ax: Axes | None) -> Axes:
     ax = plot_ranges(table["estimate"], ranges, label, ax)
     if comparison.truth is not None:
         ax.axvline(comparison.truth, color=RED, linestyle="--", zorder=1, label="Truth")
-        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=len(ranges) + 1, frameon=False)
+        legend_above(ax)
     return ax
 
 

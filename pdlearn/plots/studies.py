@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from .ranges import MAX_ROWS, plot_ranges
-from .style import BLUE, GREY, INK, PALETTE, RED, axes, plain
+from .style import BLUE, GREY, INK, PALETTE, RED, SILVER, axes, legend_above, plain
 
 if TYPE_CHECKING:
     from ..simulate.performance import Study
@@ -19,16 +19,16 @@ def plot_study(study: "Study", ax: Axes | None) -> Axes:
     ax = plot_ranges(estimates.mean(), ranges, "Estimate", ax)
     truth = study.truth.iloc[:MAX_ROWS]
     ax.plot(truth, range(len(truth)), "|", color=RED, markersize=16, mew=2.5, label="Truth")
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False)
+    legend_above(ax)
     return ax
 
 
 def plot_estimates(study: "Study", term: object, ax: Axes | None) -> Axes:
     ax, estimates = axes(ax), study.of(term)["estimate"].dropna()
-    ax.hist(estimates, bins=30, color="#C8C8C8")
+    ax.hist(estimates, bins=30, color=SILVER)
     ax.axvline(study.truth[term], color=RED, linewidth=2, label="Truth")
     ax.axvline(estimates.mean(), color=BLUE, linewidth=2, linestyle="--", label="Mean estimate")
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False)
+    legend_above(ax)
     ax.set(xlabel=plain(f"Estimate for {term}"), ylabel="Data sets")
     return ax
 

@@ -1,5 +1,7 @@
 """One look for every picture: a colour-blind-safe palette on an opaque white ground."""
 
+from typing import Any
+
 from matplotlib.axes import Axes
 
 # The palette of Okabe and Ito (2008), without its yellow, which a projector washes out.
@@ -10,6 +12,7 @@ RED = "#D55E00"
 PURPLE = "#CC79A7"
 SKY = "#56B4E9"
 GREY = "#8A8A8A"
+SILVER = "#C8C8C8"  # for histograms, and whatever else stays in the background
 INK = "#222222"
 PALETTE = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY)
 
@@ -24,6 +27,12 @@ def tidy(ax: Axes) -> Axes:
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
     return ax
+
+
+def legend_above(ax: Axes, **style: Any) -> None:
+    """Put the legend in one row above the axes, where it hides nothing."""
+    columns = len(ax.get_legend_handles_labels()[1])
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, frameon=False, **style)
 
 
 def axes(ax: Axes | None, *, height: float = 3.6) -> Axes:

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
 
-from ..forest.trees import LEAF, LEVELS, Tree, goes_right
+from ..forest.trees import LEAF, LEVELS, Tree, goes_right, tree_at
 from ..table import Data, Schema, encode_as
 from .style import GREY, INK, RED, axes, plain
 
@@ -40,12 +40,8 @@ def plot_tree(
     colour : function, optional
         Gives a leaf's colour from its prediction.
     """
-    ax, schema, part = axes(ax, height=3.0), forest.schema_, forest.trees_
-    tree = range(part.n_trees)[tree]
-    chosen = Tree(
-        part.nodes[part.node_starts[tree] : part.node_starts[tree + 1]],
-        part.level_bits[part.bit_starts[tree] : part.bit_starts[tree + 1]],
-    )
+    ax, schema = axes(ax, height=3.0), forest.schema_
+    chosen = _uncompiled(tree_at)(forest.trees_, range(forest.trees_.n_trees)[tree])
     row = None if follow is None else encode_as(follow, schema, "The forest").columns[:, 0]
     slots = count()
     edges: list[list[tuple[float, float]]] = []
@@ -83,9 +79,14 @@ def plot_tree(
     return ax
 
 
+def _uncompiled(kernel: Any) -> Any:
+    """The engine's own function as plain Python, so that a picture waits for no compiler."""
+    return getattr(kernel, "py_func", kernel)
+
+
 def _goes_right(tree: Tree, at: int, x: float) -> bool:
-    rule = getattr(goes_right, "py_func", goes_right)  # the kernels' own rule, as plain Python
-    return bool(rule(x, tree.nodes[at]["rule"], tree.nodes[at]["value"], tree.level_bits))
+    node = tree.nodes[at]
+    return bool(_uncompiled(goes_right)(x, node["rule"], node["value"], tree.level_bits))
 
 
 def _question(tree: Tree, at: int, schema: Schema) -> str:
