@@ -13,7 +13,7 @@ from ..effects.resampling import Resample
 from ..effects.size import measure, scaled_terms
 from ..forest.model import read_model
 from ..parallel import imap
-from ..plots.style import BLUE, INK, RED
+from ..plots.style import BLUE, INK, RED, SILVER
 from ..seeds import RandomState, root_seed
 from ..table import Data, Features
 from .base import Partial
@@ -80,7 +80,7 @@ def draw_replicates(
     values = np.asarray(replicates, np.float64)
     heights, edges = np.histogram(values[np.isfinite(values)], 40, range=limits)
     top = max(5, heights.max())
-    ax.stairs(heights, edges, fill=True, color="#C8C8C8")
+    ax.stairs(heights, edges, fill=True, color=SILVER)
     for i, (method, interval) in enumerate(ends.items()):
         style: dict[str, Any] = {"color": METHOD_COLOURS[method], "label": METHOD_NAMES[method]}
         ax.plot(interval, [top * (1.18 - 0.09 * i)] * 2, lw=4, solid_capstyle="butt", **style)

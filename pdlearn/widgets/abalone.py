@@ -11,11 +11,12 @@ from ..datasets import load_abalone
 from ..dependence.curve import PartialDependence, partial_dependence
 from ..effects.replicates import BootstrapEffects
 from ..effects.size import effect_size
-from ..forest.estimators import ForestRegressor
 from ..forest.kernel import Floats
-from ..plots.style import BLUE, GREY, INK, ORANGE, RED
+from ..plots.dependence import draw_slope
+from ..plots.style import BLUE, GREY, INK, ORANGE, RED, SILVER
 from ..reproduce import load_abalone_bootstrap, load_published
 from ._bootstrap import both_intervals, describe_intervals, draw_replicates, growing_bootstrap
+from ._data import grow
 from .base import Choice, Explorer, Partial, Slider, Steps, action
 
 
@@ -41,16 +42,15 @@ class AnotherForest(Explorer):
         super().__init__(**settings)
 
     @action("Grow another forest")
-    def grow(self) -> None:
+    def regrow(self) -> None:
         self.forests += 1
 
     def changed(self, name: str) -> None:
-        if name in ("trees", "max_features"):
-            self.forests = 1
+        self.forests = 1
 
     def _refit(self, trees: int, max_features: int, seed: int) -> Refit:
-        forest = ForestRegressor(trees, max_features=max_features, n_jobs=1, random_state=seed)
-        curve = partial_dependence(forest.fit(self.X, self.y), self.X, "length")
+        forest = grow(self.X, self.y, trees, seed=seed, max_features=max_features)
+        curve = partial_dependence(forest, self.X, "length")
         return Refit(curve, *effect_size(forest, self.X, "length").to_frame().iloc[0])
 
     def compute(self) -> list[Refit]:
@@ -59,10 +59,9 @@ class AnotherForest(Explorer):
     def draw(self, refits: list[Refit], left: Axes, right: Axes) -> None:
         curve, slope, _ = refits[-1]
         for earlier in refits[-9:-1]:
-            left.plot(earlier.curve.grid, earlier.curve.values, color="#C8C8C8", linewidth=1)
-        x, y = (np.average(v, weights=curve.counts) for v in (curve.grid, curve.values))
+            left.plot(earlier.curve.grid, earlier.curve.values, color=SILVER, linewidth=1)
         left.plot(curve.grid, curve.values, color=BLUE, linewidth=2, label="Latest curve")
-        left.plot(curve.grid, y + slope * (curve.grid - x), color=RED, label="Its weighted line")
+        draw_slope(left, curve, slope, color=RED, label="Its weighted line")
         left.set(title="Partial dependence on length", xlabel="Length (units of 200 mm)")
         left.set(ylabel="Mean predicted rings", ylim=(9.6, 10.7))
         left.legend(loc="upper right", frameon=False)
@@ -103,7 +102,7 @@ class LiveBootstrap(Explorer):
         super().__init__(**settings)
 
     def compute(self) -> Iterator[Partial]:
-        forest = ForestRegressor(self.trees, n_jobs=1, random_state=0).fit(self.X, self.y)
+        forest = grow(self.X, self.y, self.trees)
         yield from growing_bootstrap(
             forest, self.X, self.y, ["length", "sex"], n_resamples=self.resamples, first=2
         )

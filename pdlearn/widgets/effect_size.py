@@ -12,16 +12,12 @@ from numpy.typing import ArrayLike
 from ..datasets import load_birthwt
 from ..dependence.curve import PartialDependence, partial_dependence
 from ..effects.size import effect_size
-from ..forest.estimators import ForestRegressor
 from ..forest.kernel import Floats
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, plain
 from ..seeds import task_rng
-from ..table import Data, as_frame
+from ..table import as_frame
+from ._data import grow, own_or
 from .base import Choice, Explorer, Partial, Slider, Steps, Toggle, action
-
-
-def _forest(X: Data, y: ArrayLike, trees: int) -> ForestRegressor:
-    return ForestRegressor(n_estimators=trees, n_jobs=1, random_state=0).fit(X, y)
 
 
 def _fitted(curve: PartialDependence, weights: ArrayLike, degree: int = 1) -> Any:
@@ -45,10 +41,9 @@ class WeightedLine(Explorer):
     power = Choice("Weights", {"Number of rows": 1, "Equal": 0, "1 / number of rows": -1})
 
     def __init__(self, X: Any = None, y: Any = None, **settings: Any) -> None:
-        if X is None and y is None:
-            X, y = load_birthwt(target="bwt")
+        X, y = own_or(X, y, lambda: load_birthwt(target="bwt"))
         self.X = as_frame(X)
-        self.forest = _forest(self.X, y, 300)
+        self.forest = grow(self.X, y, 300)
         features = zip(self.X.columns, self.forest.schema_.levels, strict=True)
         self.numeric = [n for n, levels in features if levels is None and self.X[n].nunique() > 1]
         if not self.numeric:
@@ -127,11 +122,10 @@ class Confounding(Explorer):
         treated = (self.favour * severity > rng.logistic(size=n)).astype(float)
         recovery = 5 + treated - 2 * severity + rng.normal(0, 0.5, n)
         X = pd.DataFrame({"treated": treated} | ({"severity": severity} if self.measured else {}))
+        forest = grow(X, recovery)
         estimates = {
             "Difference\nof means": recovery[treated == 1].mean() - recovery[treated == 0].mean(),
-            "Forest's\neffect size": effect_size(
-                _forest(X, recovery, 100), X, ["treated"]
-            ).estimate.item(),
+            "Forest's\neffect size": effect_size(forest, X, ["treated"]).estimate.item(),
         }
         return Trial(severity, treated, recovery, estimates)
 
@@ -184,7 +178,7 @@ class CurvedEffect(Explorer):
         weather = rng.binomial(32, 0.5, n) - 16.0
         X = pd.DataFrame({"temperature": self.climate + weather, "water": rng.normal(size=n)})
         y = self.growth(X["temperature"]) + X["water"] + rng.normal(size=n)
-        forest = _forest(X, y, 100)
+        forest = grow(X, y)
         effects = effect_size(forest, X, ["temperature"], degree=self.degree)
         return partial_dependence(forest, X, "temperature"), effects.estimate
 
@@ -229,7 +223,7 @@ class AgainstRegression(Explorer):
         y = x + 2 * pull + rng.normal(0, 0.5, n)
         X = np.column_stack([x, z, rng.normal(size=(n, self.noise))])
         slopes, _, rank, _ = np.linalg.lstsq(np.column_stack([X, np.ones(n)]), y)
-        forest = effect_size(_forest(X, y, 50), X, [0]).estimate.item()
+        forest = effect_size(grow(X, y, 50), X, [0]).estimate.item()
         return slopes[0] if rank == len(slopes) else np.nan, forest
 
     def compute(self) -> Iterator[Partial]:

@@ -14,6 +14,7 @@ from ..importance.per_tree import oob_importance
 from ..plots.style import BLUE, GREY, INK, RED
 from ..seeds import task_rng
 from ..simulate import friedman1
+from ._data import grow
 from .base import Choice, Explorer, Partial, Slider, Steps
 
 Samples = tuple[Floats, float]  # an estimate with its two ends for each sample, and the truth
@@ -31,7 +32,7 @@ class FreshSamples(Explorer):
 
     def _fit(self, trees: int, seed: int) -> tuple[ForestRegressor, pd.DataFrame, pd.Series]:
         X, y = friedman1(self.rows, n_features=5, random_state=seed)
-        return ForestRegressor(trees, n_jobs=1, random_state=seed).fit(X, y), X, y
+        return grow(X, y, trees, seed=seed), X, y
 
     def _interval(self, seed: int) -> list[float]:
         fitted = self._fit(self.trees, seed)
@@ -84,7 +85,7 @@ class Copies(Explorer):
     def compute(self) -> tuple[Floats, Floats, Floats]:
         noise = task_rng(0, "noise").normal(size=(100, 5)).repeat(self.copies, axis=0)
         X, y = noise[:, :4], noise[:, 4]
-        forest = ForestRegressor(100, n_jobs=1, random_state=0).fit(X, y)
+        forest = grow(X, y)
         importance = oob_importance(forest, X, y, random_state=0)
         return y, forest.oob_prediction_, importance.per_tree.mean().to_numpy()
 
@@ -119,7 +120,7 @@ class Bystander(Explorer):
         bystander = self.correlation * cause + np.sqrt(1 - self.correlation**2) * blur
         X = pd.DataFrame({"cause": cause, "bystander": bystander, "other cause": other})
         y = cause + other + noise / 2
-        forest = ForestRegressor(100, max_features=self.tried, n_jobs=1, random_state=0).fit(X, y)
+        forest = grow(X, y, max_features=self.tried)
         methods = {"Ordinary": oob_importance, "Conditional": conditional_importance}
         results = {name: f(forest, X, y, random_state=0) for name, f in methods.items()}
         return pd.DataFrame({name: result.per_tree.mean() for name, result in results.items()})

@@ -10,24 +10,20 @@ from matplotlib.axes import Axes
 from ..debiased.effects import debiased_effects
 from ..effects.replicates import BootstrapEffects
 from ..effects.size import effect_size
-from ..forest.estimators import ForestRegressor
 from ..forest.kernel import Floats
-from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED
+from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SILVER
 from ..seeds import task_rng
 from ..simulate.paper_designs import dgp1
-from ._bootstrap import growing_bootstrap
+from ._bootstrap import both_intervals, growing_bootstrap
+from ._data import grow
 from .base import Explorer, Partial, Slider, Steps, Toggle, action
 
 _BETAS = [0.05, 0.331, 1.134]
 _N_SAMPLES = 100
 
 
-def _grow(X: pd.DataFrame, y: pd.Series, trees: int = 100, **settings: Any) -> ForestRegressor:
-    return ForestRegressor(trees, n_jobs=1, random_state=0, **settings).fit(X, y)
-
-
 def _debias(X: pd.DataFrame, y: pd.Series, feature: str) -> pd.Series:
-    effects = debiased_effects(_grow(X, y), X, y, feature, random_state=0, n_jobs=1, progress=False)
+    effects = debiased_effects(grow(X, y), X, y, feature, random_state=0, n_jobs=1, progress=False)
     return effects.table.iloc[0]
 
 
@@ -54,14 +50,14 @@ class Shrinkage(_OneSample):
 
     def compute(self) -> Iterator[Partial]:
         X, y = dgp1(self.rows, self.beta, random_state=self.seed)
-        yield from growing_bootstrap(_grow(X, y), X, y, "x2", n_resamples=self.resamples, first=30)
+        yield from growing_bootstrap(grow(X, y), X, y, "x2", n_resamples=self.resamples, first=30)
 
     def draw(self, boot: BootstrapEffects, ax: Axes) -> None:
-        lower, upper = self._ends(boot)
+        lower, upper = both_intervals(boot, "x2")["percentile"]
         span = (min(-0.4, lower), max(self.beta + 0.4, upper))
         counts, edges = np.histogram(boot.replicates["x2"], bins=60, range=span)
         top = max(1, counts.max())
-        ax.stairs(counts, edges, fill=True, color="#C8C8C8", label="Refitted forests")
+        ax.stairs(counts, edges, fill=True, color=SILVER, label="Refitted forests")
         ax.hlines(1.1 * top, lower, upper, BLUE, linewidth=5, label="95% percentile interval")
         ax.vlines(boot.estimate["x2"], 0, 1.2 * top, ORANGE, lw=2, label="The forest's estimate")
         ax.vlines(self.beta, 0, 1.2 * top, GREEN, "--", lw=2, label="The truth")
@@ -69,17 +65,12 @@ class Shrinkage(_OneSample):
         ax.legend(loc="upper center", ncols=2, frameon=False)
 
     def describe(self, boot: BootstrapEffects) -> str:
-        lower, upper = self._ends(boot)
+        lower, upper = both_intervals(boot, "x2")["percentile"]
         verdict = "covers" if lower <= self.beta <= upper else "misses"
         return (
             f"The forest says {boot.estimate['x2']:.2f}. From {len(boot.replicates):,} resamples, "
             f"the interval is {lower:.2f} to {upper:.2f}, which {verdict} the truth, {self.beta}."
         )
-
-    @staticmethod
-    def _ends(boot: BootstrapEffects) -> tuple[float, float]:
-        lower, upper = boot.to_frame().loc["x2", ["percentile_lower", "percentile_upper"]]
-        return lower, upper
 
 
 class _Split(NamedTuple):
@@ -100,7 +91,7 @@ class Leftovers(_OneSample):
 
     def compute(self) -> _Split:
         X, y = dgp1(250, 1.134, random_state=self.seed)
-        forest = _grow(X, y, 200, max_features=self.candidates)
+        forest = grow(X, y, 200, max_features=self.candidates)
         residual = y.to_numpy() - (forest.oob_prediction_ if self.held_out else forest.predict(X))
         x, found = X["x1"].to_numpy(), effect_size(forest, X, "x1").estimate.item()
         return _Split(x, residual, found, np.polyfit(x, residual, 1)[0])

@@ -17,6 +17,7 @@ from ..parallel.chunk import CHUNK_SECONDS
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALETTE, RED
 from ..seeds import task_rng
 from ..table import Features
+from ._data import grow, own_or
 from .base import Choice, Explorer, Partial, Slider, Steps, Toggle, action
 
 
@@ -125,14 +126,13 @@ class ThreadRace(Explorer):
     def __init__(
         self, X: Any = None, y: Any = None, features: Features = 0, **settings: Any
     ) -> None:
-        if X is None and y is None:
-            X, y = (part[::4] for part in load_abalone())
-        self.X, self.y, self.features = X, y, features
+        self.X, self.y = own_or(X, y, lambda: [part[::4] for part in load_abalone()])
+        self.features = features
         self.forest = lru_cache(1)(self._forest)
         super().__init__(**settings)
 
     def _forest(self, trees: int) -> ForestRegressor:
-        forest = ForestRegressor(n_estimators=trees, n_jobs=1, random_state=0).fit(self.X, self.y)
+        forest = grow(self.X, self.y, trees)
         self.replicates(forest, 1, n_resamples=1)  # compiled code is loaded before the clock starts
         return forest
 

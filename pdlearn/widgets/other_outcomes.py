@@ -148,8 +148,8 @@ class PseudoValues(Explorer):
             ax.set(ylim=(9.6, -0.6), ylabel="Patient")
 
     def describe(self, patients: pd.DataFrame) -> str:
-        pairs = zip(self._NAMES, patients["pseudo"].round(2) + 0.0, strict=True)
-        listed = ", ".join(f"{name} {value:.2f}" for name, value in pairs)
+        pairs = zip(self._NAMES, patients["pseudo"], strict=True)
+        listed = ", ".join(f"{name} {value:z.2f}" for name, value in pairs)
         return f"{listed}. Their mean is {patients['pseudo'].mean():.2f}."
 
 

@@ -10,17 +10,12 @@ from ..dependence.accumulated import AccumulatedLocalEffects, accumulated_local_
 from ..dependence.curve import Curve, PartialDependence, partial_dependence
 from ..dependence.individual import IceCurves, ice_curves
 from ..dependence.surface import PartialDependence2D, partial_dependence_2d
-from ..forest.estimators import ForestRegressor
 from ..forest.kernel import Floats
 from ..plots.dependence import draw_lines
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 from ..seeds import task_rng
+from ._data import abalone_in_grams, grow
 from .base import Choice, Explorer, Slider, Steps, Toggle
-from .trees_and_forests import abalone_in_grams
-
-
-def _forest(X: pd.DataFrame, y: Any, n_trees: int = 50) -> ForestRegressor:
-    return ForestRegressor(n_trees, n_jobs=1, random_state=0).fit(X, y)
 
 
 class BuildCurve(Explorer):
@@ -36,7 +31,7 @@ class BuildCurve(Explorer):
 
     def __init__(self, **settings: Any) -> None:
         self.X, self.y = abalone_in_grams()
-        self.forest = ForestRegressor(100, node_size=50, random_state=0).fit(self.X, self.y)
+        self.forest = grow(self.X, self.y, node_size=50)
         self.rows = self.X[:60]
         super().__init__(**settings)
 
@@ -96,7 +91,7 @@ class OneCurveEach(Explorer):
         X["carrier"] = carrier
         change = np.where(carrier, 2, -2) * X["dose"]
         pressure = 110 + 0.5 * X["age"] + change + rng.normal(0, 2, 600)
-        forest, doses = _forest(X, pressure), np.linspace(0, 10, 41)
+        forest, doses = grow(X, pressure, 50), np.linspace(0, 10, 41)
         ice = ice_curves(forest, X[:100], "dose", grid=doses, centred=self.centred)
         return _Trial(ice, carrier[:100])
 
@@ -139,7 +134,7 @@ class TwoFeatures(Explorer):
         X = pd.DataFrame(rng.uniform(0, 10, (800, 2)), columns=["water", "sun"])
         water, sun = X["water"] / 5 - 1, X["sun"] / 5 - 1
         crop = 5 + self.alone * (water + sun) + self.synergy * water * sun
-        forest, points = _forest(X, crop + rng.normal(0, 0.2, 800), 40), np.arange(0.2, 10, 0.4)
+        forest, points = grow(X, crop + rng.normal(0, 0.2, 800), 40), np.arange(0.2, 10, 0.4)
         return partial_dependence_2d(forest, X, list(X), grid=dict.fromkeys(X, points))
 
     def draw(self, surface: PartialDependence2D, *panels: Axes) -> None:
@@ -153,7 +148,7 @@ class TwoFeatures(Explorer):
             colours: dict[str, Any] = {"cmap": "RdBu", "vmin": -3, "vmax": 3}
             ax.imshow(table.T, origin="lower", extent=(0, 10, 0, 10), aspect="auto", **colours)
             for i, j in [(2, 2), (2, -3), (-3, 2), (-3, -3)]:
-                text = f"{round(table[i, j], 1) + 0.0:+.1f}".replace("-", "−")
+                text = f"{table[i, j]:+z.1f}".replace("-", "−")
                 ink = "white" if abs(table[i, j]) > 1.8 else INK
                 x, y = surface.grids[0][i], surface.grids[1][j]
                 ax.text(x + 0.15 * (5 - x), y, text, ha="center", va="center", color=ink)
@@ -189,7 +184,7 @@ class OffTheData(Explorer):
         first, second, noise = task_rng(0, "shops").normal(size=(3, 1000))
         mixed = self.correlation * first + np.sqrt(1 - self.correlation**2) * second
         X = pd.DataFrame({"sales": 50 + 10 * first, "costs": 40 + 10 * mixed})
-        forest = _forest(X, X["sales"] - X["costs"] + 0.5 * noise)
+        forest = grow(X, X["sales"] - X["costs"] + 0.5 * noise, 50)
         curve = partial_dependence(forest, X, "sales")
         return _Shops(X, curve, accumulated_local_effects(forest, X, "sales", n_bins=30))
 

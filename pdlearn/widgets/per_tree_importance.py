@@ -13,6 +13,7 @@ from ..importance.per_tree import Importance, oob_importance
 from ..plots.ranges import plot_ranges
 from ..plots.style import BLUE, GREY, INK, RED, plain
 from ..seeds import task_rng
+from ._data import grow, own_or
 from .base import Choice, Explorer, Slider, Steps, action
 
 
@@ -22,19 +23,17 @@ class _OnData(Explorer):
     def __init__(
         self, X: pd.DataFrame | None = None, y: pd.Series | None = None, **settings: Any
     ) -> None:
-        if (X is None) != (y is None):
-            raise ValueError("Give both X and y, or neither.")
-        self.X, self.y = load_mtcars() if X is None else (pd.DataFrame(X), pd.Series(y))
+        X, y = own_or(X, y, load_mtcars)
+        self.X, self.y = pd.DataFrame(X), pd.Series(y)
         self.shuffles = self.seed = 0
         super().__init__(**settings)
 
-    def grow(self, n_trees: int) -> ForestRegressor:
+    def forest(self, n_trees: int) -> ForestRegressor:
         tried = max(1, self.X.shape[1] // 3)
-        forest = ForestRegressor(n_trees, max_features=tried, n_jobs=1, random_state=self.seed)
-        return forest.fit(self.X, self.y)
+        return grow(self.X, self.y, n_trees, seed=self.seed, max_features=tried)
 
     def importance(self, n_trees: int) -> Importance:
-        return oob_importance(self.grow(n_trees), self.X, self.y, random_state=self.seed)
+        return oob_importance(self.forest(n_trees), self.X, self.y, random_state=self.seed)
 
     def first_feature(self) -> Any:
         return "wt" if "wt" in self.X else self.X.columns[0]
@@ -66,7 +65,7 @@ class OneTree(_OnData):
         self.shuffles += 1
 
     def compute(self) -> Shuffled:
-        forest = self.grow(self.tree)  # the last of its trees is the one on show
+        forest = self.forest(self.tree)  # the last of its trees is the one on show
         rows = np.flatnonzero(forest.in_bag_counts()[-1] == 0)
         rows = rows[np.argsort(self.y.to_numpy()[rows], kind="stable")]
         held_out, shuffled = self.X.iloc[rows], self.X.iloc[rows].copy()

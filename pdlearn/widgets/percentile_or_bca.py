@@ -12,7 +12,6 @@ from scipy.special import ndtr, ndtri
 from .. import intervals
 from ..effects.replicates import BootstrapEffects
 from ..effects.size import effect_size
-from ..forest.estimators import ForestRegressor
 from ..forest.kernel import Floats, Ints
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, plain
 from ..seeds import task_rng
@@ -27,6 +26,7 @@ from ._bootstrap import (
     draw_replicates,
     growing_bootstrap,
 )
+from ._data import grow, own_or
 from .base import Choice, Explorer, Partial, Slider, Steps, action
 
 STATISTICS: dict[str, Callable[..., Any]] = {
@@ -85,11 +85,8 @@ class Resampling(Explorer):
         counts = np.bincount(self.rows[self.draws - 1], minlength=len(self.values))
         replicates = STATISTICS[self.statistic](self.values[self.rows[: self.draws]])
         enough = self.draws >= 39  # with fewer, no replicate has a rank as low as 2.5%
-        return (
-            counts,
-            replicates,
-            {"percentile": intervals.percentile(replicates)} if enough else {},
-        )
+        ends = {"percentile": intervals.percentile(replicates)} if enough else {}
+        return counts, replicates, ends
 
     def draw(self, result: tuple[Ints, Floats, Ends], left: Axes, right: Axes) -> None:
         counts, replicates, ends = result
@@ -274,11 +271,12 @@ class ForestBootstrap(Explorer):
         self, X: Any = None, y: Any = None, features: Features = None, **settings: Any
     ) -> None:
         self.truth: dict[str, float] = {}
-        if X is None and y is None:
-            X, y = dgp1(100, 0.331, random_state=0)
+        simulated = X is None
+        X, y = own_or(X, y, lambda: dgp1(100, 0.331, random_state=0))
+        if simulated:
             self.truth = dict.fromkeys(X.columns, 0.0) | {"x1": 0.331, "x2": 0.331}
             features = ["x1", "x2", "x3"] if features is None else features
-        forest = ForestRegressor(n_estimators=100, n_jobs=1, random_state=0).fit(X, y)
+        forest = grow(X, y)
         self.terms = list(effect_size(forest, X, features).estimate.dropna().index)
         if not self.terms:
             raise ValueError("No chosen feature varies, so there is no effect to resample.")

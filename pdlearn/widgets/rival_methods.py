@@ -7,23 +7,19 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pdlearn import rivals
-from pdlearn.debiased.effects import debiased_effects
-from pdlearn.effects.size import effect_size
-from pdlearn.forest.estimators import ForestRegressor
-from pdlearn.plots.style import BLUE, GREY, INK, ORANGE, RED
-from pdlearn.simulate.confounding import EDGE, confounded, untreated_mean
-from pdlearn.widgets.base import Choice, Explorer, Partial, Slider, Steps
+from .. import rivals
+from ..debiased.effects import debiased_effects
+from ..effects.size import effect_size
+from ..plots.style import BLUE, GREY, INK, ORANGE, RED, SILVER
+from ..simulate.confounding import EDGE, confounded, untreated_mean
+from ._data import grow
+from .base import Choice, Explorer, Partial, Slider, Steps
 
 TRUTH = 2.0
 ROWS = 500
 GROUPS = (("Untreated", BLUE), ("Treated", ORANGE))
 AGES = np.linspace(-EDGE, EDGE, 60)
 AGE_LABEL = "Age (standard deviations from the mean)"
-
-
-def _forest(X: pd.DataFrame, y: pd.Series, seed: int = 0) -> ForestRegressor:
-    return ForestRegressor(100, n_jobs=1, random_state=seed).fit(X, y)
 
 
 def _draw_patients(ax: Axes, X: pd.DataFrame, y: pd.Series, alpha: float) -> None:
@@ -91,7 +87,7 @@ class TwoMachines(Explorer):
     def compute(self) -> Imputed:
         dials = {name: getattr(self, name) for name in ("confounding", "curvature", "overlap")}
         X, y = confounded(ROWS, **dials, random_state=0)
-        effects = rivals.counterfactual_machines(_forest(X, y), X, y, "treated", random_state=0)
+        effects = rivals.counterfactual_machines(grow(X, y), X, y, "treated", random_state=0)
         return Imputed(X, y, effects)
 
     def draw(self, imputed: Imputed, left: Axes, right: Axes) -> None:
@@ -136,7 +132,7 @@ class Reweighting(Explorer):
             X, y = confounded(ROWS, reveal=True, **dials)
             return Weighted(X, y, 1 / X["propensity"].where(X["treated"] == 1, 1 - X["propensity"]))
         X, y = confounded(ROWS, **dials)
-        effects = rivals.propensity_weighting(_forest(X, y), X, y, "treated", random_state=0)
+        effects = rivals.propensity_weighting(grow(X, y), X, y, "treated", random_state=0)
         return Weighted(X, y, effects.details["weight"])
 
     def draw(self, weighted: Weighted, left: Axes, right: Axes) -> None:
@@ -166,7 +162,7 @@ class Reweighting(Explorer):
 
 def every_method(X: pd.DataFrame, y: pd.Series, seed: int = 0) -> pd.DataFrame:
     """The lesson's seven estimates of the effect of ``treated``, with their intervals."""
-    forest = _forest(X, y, seed)
+    forest = grow(X, y, seed=seed)
     asked = forest, X, y, "treated"
 
     def regress(keep: int) -> rivals.RivalEffects:
@@ -224,7 +220,7 @@ class Contest(Explorer):
 
         covers = ((studies["lower"] <= TRUTH) & (studies["upper"] >= TRUTH)).to_numpy()
         counts = covers.reshape(estimates.shape).sum(axis=0)
-        right.barh(places, counts, height=0.55, color="#C8C8C8")
+        right.barh(places, counts, height=0.55, color=SILVER)
         for place, (count, level) in enumerate(zip(counts, studies["level"], strict=False)):
             words = "no interval" if np.isnan(level) else f"{count} of {len(estimates)}"
             right.text(0.6, place, words, va="center", color=GREY if np.isnan(level) else INK)

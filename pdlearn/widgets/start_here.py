@@ -9,9 +9,10 @@ from matplotlib.axes import Axes
 from ..datasets import load_birthwt
 from ..dependence.curve import PartialDependence, partial_dependence
 from ..effects.replicates import BootstrapEffects
-from ..forest.estimators import ForestRegressor
+from ..plots.dependence import draw_slope
 from ..plots.style import BLUE, GREY, RED
 from ._bootstrap import both_intervals, draw_replicates, growing_bootstrap
+from ._data import grow
 from .base import Choice, Explorer, Partial, Steps
 
 _FEATURES = {  # the label, the unit of the slope, and a range that holds the slopes at any size
@@ -42,7 +43,7 @@ class FirstLook(Explorer):
     def compute(self) -> Iterator[Partial]:
         rows = np.sort(self.order[: self.births])
         X, y = self.X.iloc[rows], self.y.iloc[rows]
-        forest = ForestRegressor(100, n_jobs=1, random_state=0).fit(X, y)
+        forest = grow(X, y)
         curve = partial_dependence(forest, X, self.feature)
         for boot, done, total in growing_bootstrap(
             forest, X, y, self.feature, n_resamples=self.forests
@@ -52,11 +53,9 @@ class FirstLook(Explorer):
     def draw(self, result: Shown, left: Axes, right: Axes) -> None:
         (curve, boot), (label, unit, limits) = result, _FEATURES[self.feature]
         slope, two = boot.estimate.iloc[0], len(curve.grid) == 2
-        x, y = (np.average(v, weights=curve.counts) for v in (curve.grid, curve.values))
-        left.plot(
-            curve.grid, curve.values, "o" if two else "-", color=BLUE, label="The forest's curve"
-        )
-        left.plot(curve.grid, y + slope * (curve.grid - x), color=RED, label="A line through it")
+        marks = "o" if two else "-"
+        left.plot(curve.grid, curve.values, marks, color=BLUE, label="The forest's curve")
+        draw_slope(left, curve, slope, color=RED, label="A line through it")
         left.set(title=f"One forest on {self.births} births", xlabel=label, ylim=(2300, 3800))
         left.set_ylabel("Mean predicted birth weight (g)")
         if two:

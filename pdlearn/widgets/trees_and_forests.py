@@ -8,30 +8,15 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
-from ..datasets import load_abalone
 from ..forest.estimators import ForestRegressor
 from ..forest.kernel import Floats, Ints
+from ..plots.dependence import draw_lines
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED
 from ..plots.tree import plot_tree
+from ._data import abalone_in_grams, grow, shuffled_abalone
 from .base import Explorer, Slider, Steps, Toggle, action
 
 _SHELL, _MEAT = "Shell weight (g)", "Meat weight (g)"
-
-
-def abalone_in_grams(n_rows: int | None = None) -> tuple[pd.DataFrame, pd.Series]:
-    """The weights of the ``shell`` and the ``meat``, and the rings, in a fixed random order.
-
-    ``n_rows`` keeps only the first so many.
-    """
-    X, y = _shuffled_abalone()
-    grams = 200 * pd.DataFrame({"shell": X["shell_weight"], "meat": X["shucked_weight"]})
-    return grams.round(1)[:n_rows], y[:n_rows]
-
-
-def _shuffled_abalone() -> tuple[pd.DataFrame, pd.Series]:
-    X, y = load_abalone()
-    order = X.sample(frac=1, random_state=0).index
-    return X.loc[order].reset_index(drop=True), y[order].reset_index(drop=True)
 
 
 def _shade(rings: Any) -> Any:
@@ -118,14 +103,8 @@ class GrowTree(Explorer):
         self.map = pd.DataFrame(
             {"shell": np.tile(self.across, len(self.up)), "meat": self.up.repeat(len(self.across))}
         )
-        tree: dict[str, Any] = {
-            "n_estimators": 1,
-            "node_size": 1,
-            "bootstrap": False,
-            "random_state": 0,
-        }
         self.trees = [
-            ForestRegressor(max_depth=d, **tree).fit(self.X, self.y) for d in range(1, 15)
+            grow(self.X, self.y, 1, max_depth=d, node_size=1, bootstrap=False) for d in range(1, 15)
         ]
         self.old = [_mse(tree.predict(self.X), self.y) for tree in self.trees]
         self.new = [_mse(tree.predict(X[300:]), y[300:]) for tree in self.trees]
@@ -195,8 +174,7 @@ class NineTrees(Explorer):
         self.seed += 1
 
     def compute(self) -> _Grove:
-        forest = ForestRegressor(self.trees, bootstrap=self.resample, random_state=self.seed)
-        forest.fit(self.x[:, None], self.y)
+        forest = grow(self.x[:, None], self.y, self.trees, seed=self.seed, bootstrap=self.resample)
         predictions = (forest.predict_trees(x[:, None]) for x in (self.axis, self.x))
         return _Grove(forest.in_bag_counts(), *predictions)
 
@@ -204,8 +182,7 @@ class NineTrees(Explorer):
         i = self.row - 1
         unseen = grove.bags[:, i] == 0
         self._draw_each(grove, unseen, left)
-        lines = [np.column_stack([self.axis, curve]) for curve in grove.curves]
-        right.add_collection(LineCollection(lines, colors=GREY, linewidths=0.7, alpha=0.5))
+        draw_lines(right, self.axis, grove.curves, color=GREY, linewidth=0.7, alpha=0.5)
         right.plot(self.x, self.y, "o", color=INK, markersize=3.5)
         right.plot(self.axis, grove.curves.mean(axis=0), color=BLUE, lw=2.5, label="The forest")
         right.plot(self.x[i], self.y[i], "o", color=RED, ms=8, label=f"Abalone {self.row}")
@@ -277,7 +254,7 @@ class ForestSettings(Explorer):
     node_size = Steps("Node size", [1, 5, 20, 50, 150, 500], value=5)
 
     def __init__(self, *, random_state: int = 0, **settings: Any) -> None:
-        X, y = _shuffled_abalone()
+        X, y = shuffled_abalone()
         self.X, self.y, self.seed = X[:2000], y[:2000].to_numpy(), random_state
         super().__init__(**settings)
 

@@ -35,6 +35,12 @@ def test_the_forest_bootstrap_shows_the_intervals_of_bootstrap_effects(cars):
     assert not explorer.errors
 
 
+@pytest.mark.parametrize("cls", [WeightedLine, ThreadRace, ForestBootstrap])
+def test_an_outcome_without_features_is_refused(cls, cars):
+    with pytest.raises(ValueError, match="both X and y"):
+        cls(y=cars[1])
+
+
 def test_the_race_takes_arrays():
     X, y = pdl.simulate.dgp1(30, 1.0, random_state=0)
     assert ThreadRace(X.to_numpy(), y.to_numpy(), trees=1, most=2).result.identical
