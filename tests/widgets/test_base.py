@@ -222,6 +222,7 @@ def plain_picture(ax):
         lambda ax: (ax.imshow(np.eye(3)), ax.set_axis_off(), ax.inset_axes((0, 0, 0.3, 0.3))),
         lambda ax: (ax.set_yticks([0, 1], ["a long name", "b"]), ax.invert_yaxis(), ax.margins(0)),
         lambda ax: (ax.contourf(np.eye(3)), ax.annotate("a", (0, 0)), ax.set_xticks([])),
+        lambda ax: ax.grid(axis="x", color="red"),
         lambda ax: ax.barh(["a", "b"], [1, 2]),
         lambda ax: ax.figure.colorbar(ax.pcolormesh(np.eye(3)), ax=ax),
         lambda ax: ax.twinx().plot([1, 2]),

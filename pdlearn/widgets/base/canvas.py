@@ -114,6 +114,7 @@ def _wipe(ax: Axes) -> None:
     ax.containers.clear()
     ax.legend_ = None
     ax.set_axis_on()
+    ax.grid(False)
     ax.set_aspect("auto")
     ax.set_prop_cycle(color=PALETTE)
     for side in ("left", "center", "right"):

@@ -241,7 +241,7 @@ class Explorer:
         if shown is not step:
             self._show(step.result)
         self._run = None
-        self._report(f"Finished {step.done:,} of {step.total:,}")
+        self._report(f"Finished {step.done:,} of {step.total:,}" if step.total else "")
         self._finish()
 
     def _abandon(self) -> None:

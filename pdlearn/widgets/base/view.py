@@ -7,6 +7,7 @@ import ipywidgets as ipw
 from IPython.display import display
 
 from ...outputs import STILL, WIDGET, small_png
+from ...plots.style import RED
 from .canvas import SCREEN_DPI
 
 
@@ -67,7 +68,7 @@ class View:
         self._error.value = _paragraph(
             f"{type(error).__name__}: {error}",
             'role="alert" class="pdlearn-error"',
-            "border-left: 4px solid #D55E00; padding-left: 0.7em",
+            f"border-left: 4px solid {RED}; padding-left: 0.7em",
         )
 
     def display(self, summary: str, settings: str) -> None:

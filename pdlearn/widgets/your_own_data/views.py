@@ -1,0 +1,127 @@
+"""What the upload explorer shows and offers for download, at each stage of an analysis."""
+
+from io import BytesIO
+from typing import Any
+from zipfile import ZipFile
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...plots.style import BLUE, GREY, INK, SILVER
+from ...report import figures
+from ...report.page import render
+from ...report.result import Report
+from ...report.saving import as_csv
+from ...report.sentences import CLEAR
+from ...report.study import Study
+from ...report.target import CLASS, NUMBER
+from ..base import File
+
+Stage = str | Study | Report  # something to settle, a table ready to run, or the outcome
+View = str | tuple[str]  # a feature's name is in a tuple, as a column may be called "Fit"
+
+_EFFECTS, _FIT, _IMPORTANCE, _RECORD = "All effects", "Fit", "Importance", "Notes and code"
+_MOST_ROWS = 14
+
+
+def menu(features: list[str]) -> dict[str, View]:
+    """Every view of a report on these features, by its label."""
+    whole: dict[str, View] = {view: view for view in (_EFFECTS, _FIT, _IMPORTANCE, _RECORD)}
+    return whole | {f"Curve: {name}": (name,) for name in features}
+
+
+def draw(result: Stage, view: View, ax: Axes) -> None:
+    """Draw the chosen view of a report, or the target until there is one."""
+    if isinstance(result, Study):
+        _draw_target(result, ax)
+    elif isinstance(result, str):
+        ax.set_axis_off()
+        notice = "One thing to settle first: see below."
+        ax.text(0.5, 0.5, notice, ha="center", color=GREY, transform=ax.transAxes)
+    elif view == _FIT:
+        figures.plot_fit(result, ax)
+    elif view == _IMPORTANCE:
+        figures.plot_importance(result, ax, _MOST_ROWS)
+    elif view == _RECORD:
+        _draw_target(result.study, ax)
+    elif view != _EFFECTS and view[0] in result.curves:
+        figures.plot_feature(result, view[0], ax)
+    else:
+        figures.plot_findings(result, ax, _MOST_ROWS)
+
+
+def describe(result: Stage, view: View, source: str) -> str:
+    """The words under the picture. ``source`` names the file."""
+    if isinstance(result, str):
+        return result
+    if isinstance(result, Study):
+        (n, p), goal = result.X.shape, result.target.words
+        ready = f"Press Run to explain {goal}, from {n:,} rows and {p:,} features of {source}."
+        return "\n".join(
+            [ready, *_record(result, result.notes), *_cautions(result.warnings, result)]
+        )
+    if view == _FIT:
+        return result.fit.sentence
+    if view == _IMPORTANCE:
+        table = result.importance
+        return (
+            f"The forest relies most on {table['importance'].idxmax()}. The interval is above "
+            f"zero for {(table['lower'] > 0).sum()} of {len(table):,} features."
+        )
+    if view == _RECORD:
+        return "\n".join([*_record(result.study, result.notes), "", result.code]).strip()
+    if view != _EFFECTS:
+        name = view[0]
+        said = [f.sentence for f in result.findings if f.feature == name]
+        return "\n".join(said) or f"{name} is not among the most important features."
+    clear = [f.sentence for f in result.findings if f.verdict == CLEAR]
+    count = f"Clear effects: {len(clear)} of {len(result.findings)}, with the others held fixed."
+    return "\n".join([count, *clear[:5], *_cautions(result.warnings, result.study)])
+
+
+def page(_explorer: Any, result: Stage) -> File | None:
+    return File("report.html", render(result).encode()) if isinstance(result, Report) else None
+
+
+def script(_explorer: Any, result: Stage) -> File | None:
+    return File("analysis.py", result.code.encode()) if isinstance(result, Report) else None
+
+
+def tables(_explorer: Any, result: Stage) -> File | None:
+    if not isinstance(result, Report):
+        return None
+    with ZipFile(file := BytesIO(), "w") as archive:
+        for name, table in result.tables().items():
+            archive.writestr(f"{name}.csv", as_csv(table))
+    return File("tables.zip", file.getvalue())
+
+
+def _record(study: Study, notes: list[str]) -> list[str]:
+    """What was set aside and changed, cut short for a wide table."""
+    lines = [*(f"Set aside {name}. {why}" for name, why in study.set_aside.items()), *notes]
+    return lines if len(lines) <= 12 else [*lines[:12], f"The report lists {len(lines) - 12} more."]
+
+
+def _cautions(warnings: list[str], study: Study) -> list[str]:
+    """The warnings, less those that only repeat why a column was set aside."""
+    reasons = study.set_aside.values()
+    return [text for text in warnings if not any(why in text for why in reasons)][:6]
+
+
+def _draw_target(study: Study, ax: Axes) -> None:
+    target = study.target
+    name = figures.short(target.name)
+    if target.kind == CLASS:
+        label = figures.short(target.label)
+        ax.bar([0, 1], np.bincount(target.y), 0.6, color=[GREY, BLUE])
+        ax.set_xticks([0, 1], [f"not {label}", label])
+    elif target.kind == NUMBER:
+        ax.stairs(*np.histogram(target.y, min(30, target.y.nunique())), fill=True, color=BLUE)
+    else:
+        times, events = target.y.to_numpy().T
+        counts, edges = np.histogram(times, 30)
+        ax.stairs(counts, edges, fill=True, color=SILVER, label="Censored")
+        ax.stairs(*np.histogram(times[events == 1], edges), fill=True, color=BLUE, label="Event")
+        ax.axvline(target.at_time or 0, color=INK, label="Survival is measured here")
+        ax.legend(loc="upper right", frameon=False)
+    ax.set(title="The target", xlabel=name, ylabel="Rows")

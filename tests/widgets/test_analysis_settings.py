@@ -1,0 +1,27 @@
+"""Choices passed to ``Analysis(...)`` count as much as those made in its menus."""
+
+import pytest
+
+import pdlearn as pdl
+from pdlearn.widgets.base import File
+from pdlearn.widgets.your_own_data import Analysis
+
+CARS = File("cars.csv", pdl.datasets.load_mtcars()[0].to_csv(index=False).encode())
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"data": "mtcars.csv"}, "mpg, from 32 rows and 10 features of the example mtcars.csv"),
+        ({"data": "gbsg2.csv", "target": "time"}, "event-free at time 1,100"),
+        ({"upload": CARS, "target": "hp"}, "hp, from 32 rows and 9 features of your file cars.csv"),
+        ({"leave_out": "age"}, "bwt, from 189 rows and 7 features"),
+    ],
+)
+def test_starting_choices_are_applied(settings, words):
+    assert words in Analysis(**settings).summary
+
+
+def test_a_file_that_cannot_be_read_is_not_called_finished():
+    explorer = Analysis(upload=File("notes.csv", b"\n"))
+    assert "empty" in explorer.summary and not explorer.view.status.value
