@@ -4,12 +4,18 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+import numpy as np
+import pandas as pd
+
+from ..wording import listing
+
 Cell = str | float  # A float is a number that the file's own format has settled.
 
 # Missing in any column, and (in lower case) missing only among numbers or dates.
 MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "NaT"}
 MISSING |= {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
 PLACEHOLDERS = {"na", "n/a", "n.a.", "nan", "null", "missing", "-", "--", "–", "—", ".", "..", "?"}
+CODE = re.compile(r"0\d+|\d{16,}")  # Digits that a number would lose.
 
 _SIGNS = str.maketrans("−–－．，’", "---.,'")
 _NUMBER = {
@@ -28,6 +34,16 @@ def tidy(cell: object) -> Cell:
     if isinstance(cell, float):
         return cell
     return unicodedata.normalize("NFC", " ".join(str(cell).split()))
+
+
+def tidy_column(column: pd.Series) -> pd.Series:
+    """Tidy each distinct cell once. Empty cells become NaN."""
+    if pd.api.types.is_numeric_dtype(column):
+        return column
+    codes, distinct = pd.factorize(column.to_numpy(object))
+    cells = np.array([*map(tidy, distinct), ""], dtype=object)  # Code -1 takes the last.
+    cells[cells == ""] = np.nan
+    return pd.Series(cells[codes], index=column.index, dtype=object)
 
 
 def as_text(cell: Cell) -> str:
@@ -61,5 +77,4 @@ def proven_mark(cells: Iterable[Cell]) -> str | None:
 
 def quoted(cells: Iterable[Cell]) -> str:
     """List the first few cells for a message."""
-    texts = [repr(as_text(cell)[:60]) for cell in cells]
-    return ", ".join(texts[:5]) + (f" and {len(texts) - 5} more" if len(texts) > 5 else "")
+    return listing((as_text(cell)[:60] for cell in cells), limit=5)

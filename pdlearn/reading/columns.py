@@ -5,12 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
-from .cells import MISSING, PLACEHOLDERS, as_number, as_text, is_number, proven_mark, quoted
+from .cells import CODE, MISSING, PLACEHOLDERS, as_number, as_text, is_number, proven_mark, quoted
 from .dates import DATE, to_dates
 from .options import Options, Unclear
 
 _FEW = 10  # Up to this many whole numbers may be the codes of a category.
-_CODE = re.compile(r"0\d+|\d{16,}")  # Digits that a number would lose.
 _BAND = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|[-–] ?\d+|or \w+|[a-d])|none", re.IGNORECASE)
 _DEBIT = re.compile(r"^\(([\d.,]+)\)$|^([\d.,]+)-$")  # How accounts write a negative number.
 _AMOUNT = re.compile(r"(-?)([$€£¥]?) ?([-\d.,' ]*\d)( ?[$€£¥%]| ?[kcm]?[gm]| [^\d\s]{1,8})?")
@@ -19,11 +18,11 @@ _AMOUNT = re.compile(r"(-?)([$€£¥]?) ?([-\d.,' ]*\d)( ?[$€£¥%]| ?[kcm]?[
 def interpret(column: pd.Series, mark: str | None, options: Options, notes: list[str]) -> pd.Series:
     """Return the column with the type that its values call for."""
     name = str(column.name)
-    extra = {as_number(text, mark or ".") for text in options.missing} - {None}
+    extra = {as_number(c, proven_mark([c]) or mark or ".") for c in options.missing} - {None}
     if not pd.api.types.is_numeric_dtype(column):
         # Work on the distinct cells, each indexed by the row where it first appears.
         cells = column.dropna().drop_duplicates()
-        cells = cells[~cells.map(as_text).isin(options.missing)]
+        cells = cells[~cells.map(as_text).isin([*map(as_text, options.missing)])]
         if name in options.text_columns:
             values = cells.map(as_text)
         else:
@@ -73,7 +72,7 @@ def _to_numbers(
     if len(words) and debits.map(is_number).all():
         notes.append(f"In column {name!r}, read {words.iloc[0]!r} as {debits.iloc[0]}, and so on.")
         digits, words = cells.where(numeric, debits), words[:0]
-    codes = [cell for cell in digits if isinstance(cell, str) and _CODE.fullmatch(cell)]
+    codes = [cell for cell in digits if isinstance(cell, str) and CODE.fullmatch(cell)]
     labels = digits.map(as_text).str.isdigit().all()
     if labels and codes:
         notes.append(f"Kept column {name!r} as text, since it holds codes such as {codes[0]!r}.")

@@ -11,14 +11,16 @@ import chardet
 import clevercsv
 import pandas as pd
 
-from .cells import Cell, is_number, proven_mark, tidy
-from .layout import TOP_ROWS, Grid, find_header
+from ..limits import require_memory
+from .cells import CODE, Cell, is_number, proven_mark, tidy
+from .layout import TOP_ROWS, Grid, column_name, find_header
 from .options import Options
 
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 _CODE_PAGES = [f"cp{number}" for number in (*range(1250, 1258), 932, 949, 950)] + ["gb18030"]
 _SURE = 0.1  # On a few words, chardet's mistakes come with less confidence than this.
 _PLAIN_MISSING = ["", "NA", "NaN"]
+_BYTES_PER_CELL = 25  # At the peak of parsing. Short cells take far more than their text does.
 
 
 def read_delimited(data: bytes, suffix: str, options: Options, notes: list[str]) -> Grid:
@@ -26,6 +28,9 @@ def read_delimited(data: bytes, suffix: str, options: Options, notes: list[str])
     text = _decode(data, options.encoding, notes)
     data = text.encode()
     separator = options.separator or _sniff(text[:10_000], suffix)
+    n_cells = text.count(separator) + text.count("\n")
+    what = f"A file of about {n_cells:,} cells"
+    require_memory(_BYTES_PER_CELL * n_cells, what, "Save fewer rows or columns.")
 
     def rows() -> Iterator[list[str]]:
         lines = io.TextIOWrapper(io.BytesIO(data), "utf-8")
@@ -45,12 +50,12 @@ def read_delimited(data: bytes, suffix: str, options: Options, notes: list[str])
     width = max(map(len, [header, *top[start:]]))
     # pandas would read 007 as 7, so a file with such a code anywhere takes the careful route.
     edge = re.escape(separator) + r"\n"
-    has_codes = re.search(rf'[{edge}][ "]*(0\d+|\d{{16,}})[ "]*(?![^{edge}])', text)
+    has_codes = re.search(rf'[{edge}][ "]*({CODE.pattern})[ "]*(?![^{edge}])', text)
     plain = [
         j
         for j, name in enumerate(header)
         if not has_codes
-        and name not in options.text_columns
+        and column_name(name, j) not in options.text_columns
         and _is_plain([r[j] for r in sample if r[j:]], mark)
     ]
     body = pd.read_csv(
@@ -116,7 +121,10 @@ def _encoding_of(data: bytes, notes: list[str]) -> str:
             f"encoding={name!r} if it says {likely[:40]!r}, or encoding='cp1252' if it says "
             f"{western[:40]!r}; or save it as UTF-8."
         )
-    notes.append(f"Read the text as {name}, in which it says {likely[:40]!r}.")
+    notes.append(
+        f"Read the text as {name}, in which it says {likely[:40]!r}. If any letter is wrong, save "
+        "the file as UTF-8 or pass encoding=."
+    )
     return name
 
 

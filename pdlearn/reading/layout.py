@@ -5,14 +5,14 @@ from collections import Counter
 from statistics import median_low
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from .cells import MISSING, Cell, as_text, is_number, quoted, tidy
+from .cells import MISSING, Cell, as_text, is_number, quoted, tidy_column
 from .extra_rows import observations
 from .options import Options
 
 TOP_ROWS = 100  # The header is looked for in these.
+_NO_NAME = re.compile(r"(Unnamed: 0(\.\d+)?)?")  # Nothing, or what pandas calls a saved index.
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -34,7 +34,7 @@ def find_header(
     if not fullness:
         raise ValueError("The file is empty.")
     if header_row == 0:
-        return 0, [f"column_{j + 1}" for j in range(max(map(len, top)))]
+        return 0, [column_name("", j) for j in range(max(map(len, top)))]
     if header_row is None:
         usual = median_low(list(fullness.values())[len(fullness) // 2 :])
         numeric = [i for i in fullness if fullness[i] >= usual and _is_data(top[i - 1])]
@@ -64,8 +64,7 @@ def trim(grid: Grid, options: Options, notes: list[str]) -> pd.DataFrame:
     if empty.any():
         notes.append(f"Skipped the empty rows: {empty.sum()}, the first at row {empty.idxmax()}.")
         body = body[~empty]
-    names = [as_text(cell) for cell in grid.header]
-    names = [name or f"column_{j + 1}" for j, name in enumerate(names + [""] * body.shape[1])]
+    names = [column_name(cell, j) for j, cell in enumerate(grid.header + [""] * body.shape[1])]
     body = observations(body, names, grid.mark, options, notes)
     if body.empty:
         raise ValueError("The file has a header, but no rows of data below it.")
@@ -79,19 +78,25 @@ def trim(grid: Grid, options: Options, notes: list[str]) -> pd.DataFrame:
     return _name_columns(body, grid.header, notes)
 
 
+def column_name(cell: Cell, position: int) -> str:
+    """Return a header cell's text, or a name from its position if it gives none."""
+    name = as_text(cell)
+    return f"column_{position + 1}" if _NO_NAME.fullmatch(name) else name
+
+
 def _name_columns(body: pd.DataFrame, header: list[Cell], notes: list[str]) -> pd.DataFrame:
     names: dict[int, str] = {}
     for j, cell in enumerate(header):
-        name, column = as_text(cell), body[j]
-        if name and not re.fullmatch(r"Unnamed: 0(\.\d+)?", name):
+        name, column = column_name(cell, j), body[j]
+        if name == as_text(cell):
             names[j] = name
         elif column.isna().all():
             continue
         elif not names and column.is_unique and column.map(as_text).str.isdigit().all():
             notes.append(f"Left out column {j + 1}, which has no name and holds row numbers.")
         else:
-            names[j] = f"column_{j + 1}"
-            notes.append(f"Column {j + 1} has no name, so it is called {names[j]!r}.")
+            names[j] = name
+            notes.append(f"Column {j + 1} has no name, so it is called {name!r}.")
     if repeated := [name for name, count in Counter(names.values()).items() if count > 1]:
         places = ", ".join(str(j + 1) for j in names if names[j] in repeated)
         raise ValueError(
@@ -99,16 +104,6 @@ def _name_columns(body: pd.DataFrame, header: list[Cell], notes: list[str]) -> p
             "Rename them, or pass header_row= if the names are in another row."
         )
     return body[list(names)].rename(columns=names)
-
-
-def tidy_column(column: pd.Series) -> pd.Series:
-    """Tidy each distinct cell once. Empty cells become NaN."""
-    if pd.api.types.is_numeric_dtype(column):
-        return column
-    codes, distinct = pd.factorize(column.to_numpy(object))
-    cells = np.array([*map(tidy, distinct), ""], dtype=object)  # Code -1 takes the last.
-    cells[cells == ""] = np.nan
-    return pd.Series(cells[codes], index=column.index, dtype=object)
 
 
 def _is_data(row: list[Cell]) -> bool:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from .cells import Cell
+
 
 class Unclear(ValueError):
     """A column that can be read in more than one way. ``cause`` is the message less its remedy."""
@@ -24,13 +26,13 @@ class Options:
     sheet: str | int | None = None
     header_row: int | None = None
     day_first: bool | None = None
-    missing: frozenset[str] = frozenset()
+    missing: frozenset[Cell] = frozenset()
     text_columns: frozenset[str] = frozenset()
 
     def given(self) -> dict[str, object]:
         """The options that were set, as `read_table` takes them."""
         chosen = {k: v for k, v in vars(self).items() if v not in (None, frozenset())}
-        return {k: sorted(v) if isinstance(v, frozenset) else v for k, v in chosen.items()}
+        return {k: sorted(v, key=str) if isinstance(v, frozenset) else v for k, v in chosen.items()}
 
     def __post_init__(self) -> None:
         if self.separator is not None and (

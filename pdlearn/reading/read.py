@@ -3,6 +3,7 @@
 import csv
 import os
 from collections.abc import Iterable
+from math import isfinite
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,7 +11,7 @@ import pandas as pd
 
 from ..limits import require_memory
 from ..wording import suggestion
-from .cells import as_text, tidy
+from .cells import Cell, as_text, tidy
 from .columns import interpret
 from .delimited import read_delimited
 from .layout import trim
@@ -30,7 +31,7 @@ def read_table(
     sheet: str | int | None = None,
     header_row: int | None = None,
     day_first: bool | None = None,
-    missing: str | Iterable[str | float] = (),
+    missing: str | float | Iterable[str | float] = (),
     text_columns: str | Iterable[str] = (),
 ) -> pd.DataFrame:
     """Read delimited text or an Excel workbook, as people save them.
@@ -47,7 +48,7 @@ def read_table(
     decimal : {".", ","}, optional
         The decimal mark. The other one may group thousands.
     encoding : str, optional
-        Needed for text that is not Unicode, if it has too few letters to show its code page.
+        For text that is not Unicode. By default its Windows code page is judged from its letters.
     sheet : str or int, optional
         The name of a sheet, or its number from 1.
     header_row : int, optional
@@ -72,7 +73,7 @@ def read_table(
     MemoryError
         If it would not fit in memory.
     """
-    lists = _set(missing), _set(text_columns)
+    lists = _cells(missing), frozenset(map(as_text, _cells(text_columns)))
     options = Options(separator, decimal, encoding, sheet, header_row, day_first, *lists)
     data, suffix = _load(source)
     notes: list[str] = []
@@ -117,5 +118,9 @@ def _load(source: str | os.PathLike[str] | BinaryIO) -> tuple[bytes, str]:
     return data, path.suffix.lower()
 
 
-def _set(values: str | Iterable[str | float]) -> frozenset[str]:
-    return frozenset(as_text(tidy(v)) for v in ([values] if isinstance(values, str) else values))
+def _cells(values: str | float | Iterable[str | float]) -> frozenset[Cell]:
+    """One value or several. A float stays one, whatever the file's decimal mark."""
+    several = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    return frozenset(
+        float(v) if isinstance(v, float) and isfinite(v) else tidy(str(v)) for v in several
+    )

@@ -6,9 +6,8 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from ..reading.cells import tidy
+from ..reading.cells import tidy, tidy_column
 from ..reading.columns import interpret
-from ..reading.layout import tidy_column
 from ..reading.options import Options, Unclear
 from ..wording import suggestion
 

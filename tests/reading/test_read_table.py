@@ -1,5 +1,6 @@
 """Files as people save them give the clean file's table, or a message that names the cause."""
 
+import ast
 import datetime
 import io
 import re
@@ -215,6 +216,21 @@ def test_options():
         read("é,b\n1,2\n".encode("cp1252"), encoding="utf-8")
 
 
+@pytest.mark.parametrize(
+    ("cell", "missing"),
+    [("-99,9", -99.9), ("-99,9", "-99.9"), ("-99,9", "-99,9"), ("9,999", [np.float64(9.999), "x"])],
+)
+def test_a_missing_code_is_found_among_decimal_commas(cell, missing):
+    frame = read(f"i;x\n1;1,5\n2;{cell}\n3;9999\n", missing=missing)
+    np.testing.assert_equal(frame["x"].tolist(), [1.5, np.nan, 9999])
+    recorded = ast.literal_eval(repr(frame.attrs["options"]))
+    assert_frame_equal(read(f"i;x\n1;1,5\n2;{cell}\n3;9999\n", **recorded), frame)
+
+
+def test_an_unnamed_column_can_be_left_as_text():
+    assert read(",x\n5,1\n5,2\n", text_columns="column_1")["column_1"].tolist() == ["5", "5"]
+
+
 def test_unusual_headers_and_last_rows_are_kept():
     assert list(read("land,2019,2020\nPeru,1.5,2\n")) == ["land", "2019", "2020"]
     assert list(read("a  b\n 1   2\n10   3\n", "table.txt")) == ["a", "b"]
@@ -295,6 +311,9 @@ def test_a_code_page_is_read_rightly_or_asked_for(encoding, name, words, sure):
     except ValueError as error:
         assert not sure and f"encoding={encoding!r} if it says" in str(error)
         frame = read(csv(table).encode(encoding), encoding=encoding)
+    else:
+        assert words.split()[0] in notes(frame) or name in notes(frame)
+        assert "encoding=" in notes(frame)
     assert_frame_equal(frame, table)
 
 
@@ -324,6 +343,12 @@ def test_a_file_over_the_limit_is_refused_unread():
 
     with pytest.raises(ValueError, match="limit of 1 GB"):
         read_table(Huge())
+
+
+def test_a_file_of_many_short_cells_is_refused_before_it_is_parsed(monkeypatch):
+    monkeypatch.setattr("pdlearn.limits.available_memory", lambda: 22 * 10**6)
+    with pytest.raises(MemoryError, match="1,000,002 cells"):
+        read("a,b\n" + "1,2\n" * 500_000)
 
 
 def test_a_workbook_too_large_to_unpack_is_refused(monkeypatch):
