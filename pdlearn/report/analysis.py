@@ -77,16 +77,18 @@ def analyze(
     Report
     """
     seed = root_seed(random_state)
-    choices: dict[str, Any] = {
-        "event": event,
-        "at_time": at_time,
-        "positive_class": positive_class,
-        "drop": drop,
-        "keep": keep,
-        "max_rows": max_rows,
-    }
-    check_count("n_estimators", n_estimators, 50)
-    study = prepare(table, target, **choices, seed=seed)
+    n_estimators = check_count("n_estimators", n_estimators, 50)
+    study = prepare(
+        table,
+        target,
+        event=event,
+        at_time=at_time,
+        positive_class=positive_class,
+        drop=drop,
+        keep=keep,
+        max_rows=max_rows,
+        seed=seed,
+    )
     asked = None if features is None else _asked_for(study, features)
     call = {**study.choices, "features": asked, "n_estimators": n_estimators, "random_state": seed}
     with reporter(progress, "analysis", 0, 100) as report, catch_warnings():
@@ -96,10 +98,12 @@ def analyze(
 
 
 def _asked_for(study: Study, features: Names) -> list[str]:
-    names = find(pd.DataFrame(columns=[*study.X, *study.set_aside]), features)
+    outcome = pd.DataFrame(study.target.y).columns
+    unused = study.set_aside | dict.fromkeys(outcome, "It is what they explain.")
+    names = find(pd.DataFrame(columns=[*study.X, *unused]), features)
     for name in names:
-        if name in study.set_aside:
-            raise ValueError(f"Column {name!r} is not among the features. {study.set_aside[name]}")
+        if name in unused:
+            raise ValueError(f"Column {name!r} is not among the features. {unused[name]}")
     return names
 
 

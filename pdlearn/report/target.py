@@ -14,7 +14,7 @@ from ..wording import listing, suggestion
 
 NUMBER, CLASS, SURVIVAL = "number", "class", "survival"
 FEWEST_CASES = 5
-_YES = {"1", "yes", "y", "true"}
+_YES, _NO = {"1", "yes", "y", "true"}, {"0", "no", "n", "false"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +97,11 @@ def _survival(
     name, values = str(times.name), labels(events)
     if times.dtype.kind != "f" or (times < 0).any():
         raise ValueError(f"With event=, the target {name!r} must be a time: a number, from 0 up.")
+    if chosen is None and len(values) == 1 and values[0].casefold() in _NO:
+        raise ValueError(
+            f"The event column {events.name!r} is {values[0]!r} in every row, so no row has the "
+            "event. Check that it is the right column."
+        )
     obvious = [value for value in values if value.casefold() in _YES]
     if chosen is None and (len(values) > 2 or len(obvious) != 1 or values == ["1", "2"]):
         raise ValueError(
@@ -115,10 +120,11 @@ def _survival(
         "is assumed to depend on neither the features nor the outcome."
     )
     y = pd.concat([times, _is(events, label)], axis=1)
-    follow_up, at_time = y.to_numpy(float), check_time(at_time)
+    follow_up = y.to_numpy(float)
     try:
+        at_time = check_time(at_time)
         check_reach(follow_up, at_time)
-    except ValueError as error:
+    except ValueError as error:  # Both messages begin with "time", which is at_time here.
         raise ValueError(f"at_{error}") from None
     n_events, _, n_survivors = fates(follow_up, at_time)
     cases = n_events, n_survivors

@@ -99,12 +99,20 @@ def test_a_wide_table_gets_its_leading_effects_with_wider_intervals():
     assert list(analyze(table, features="g3").effects.index) == ["g3"]
 
 
+@pytest.mark.parametrize(("name", "reason"), [("y", "what they explain"), ("k", "the same")])
+def test_only_a_feature_has_an_effect(table, name, reason):
+    with pytest.raises(ValueError, match=f"'{name}' is not among the features.*{reason}"):
+        analyze(table.assign(k=1), features=name)
+
+
 def test_the_recorded_seed_and_code_repeat_the_page(table, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     name = "y')\\\"; {0}"
     table.rename(columns={"y": name}).to_csv("it's.csv", sep=";", decimal=",", index=False)
     read = pdl.read_table(tmp_path / "it's.csv", decimal=",")
-    report = analyze(read, name, drop="site", random_state=None, n_jobs=1)
+    report = analyze(
+        read, name, drop="site", random_state=None, n_jobs=1, n_estimators=np.int64(50)
+    )
     exec(report.code, {})
     page = (tmp_path / "report.html").read_bytes().decode()
     assert page == report.to_html() and f"Seed {report.seed}." in page

@@ -192,6 +192,10 @@ def test_classes_and_events(table):
     assert deaths.at_time == pytest.approx(table["time"].median(), rel=0.05)
     with pytest.raises(ValueError, match="at_time=1000 is beyond follow-up"):
         study(table, "time", event="ok", at_time=1000)
+    with pytest.raises(ValueError, match="at_time must be a positive"):
+        study(table, "time", event="ok", at_time=-1)
+    with pytest.raises(ValueError, match="no row has the event"):
+        study(table.assign(status=0), "time", event="status")
 
 
 @pytest.mark.parametrize(
