@@ -142,7 +142,7 @@ def _imbalance(question: Question, shares: Floats) -> list[str]:
     """A note on the feature whose weighted means differ most between the groups."""
     gaps = {}
     for j in question.others:
-        for column in question.as_regressors(j).T:
+        for column in question.regressors(j):
             seen = ~np.isnan(column)
             values, weights = column[seen], shares[seen]
             if weights.any(axis=0).all() and np.ptp(values) > 0:

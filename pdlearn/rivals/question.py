@@ -1,6 +1,6 @@
 """What every rival is asked: one feature's effect, on the scale that `effect_size` uses."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ from ..effects.terms import Reference, Terms, describe, make_terms
 from ..forest.bagging import Bagged, read_bagged
 from ..forest.kernel import Floats, Ints
 from ..forest.model import Model, read_model
+from ..limits import require_memory
 from ..table import Data, as_frame
 
 MIN_GROUP = 5
@@ -54,6 +55,8 @@ class Question:
                 f"{grid.labels.tolist()[grid.counts.argmin()]!r} in {grid.counts.min()}. "
                 "Merge that group with another, or drop its rows."
             )
+        n, k = len(self.y), len(grid.points)
+        require_memory(40 * n * k, f"Comparing {k:,} groups on {n:,} rows", "Merge some groups.")
         return np.searchsorted(grid.points, self.bagged.columns[grid.feature])
 
     def require_complete(self, feature: int) -> None:
@@ -64,11 +67,11 @@ class Question:
                 "method needs it in every row. Fill it in or drop those rows, and fit again."
             )
 
-    def as_regressors(self, feature: int) -> Floats:
-        """A numeric feature as one column, or a category as a 0/1 column for each level."""
-        column = self.bagged.columns[feature][:, None]
-        n_levels = self.model.table.schema.n_levels[feature]
-        return (column == np.arange(n_levels)).astype(np.float64) if n_levels else column
+    def regressors(self, feature: int) -> Iterable[Floats]:
+        """A numeric feature as one column, or a category as a 0/1 column for each level in turn."""
+        column = self.bagged.columns[feature]
+        levels = range(self.model.table.schema.n_levels[feature])
+        return ((column == k).astype(np.float64) for k in levels) if levels else [column]
 
 
 def ask(

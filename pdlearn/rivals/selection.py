@@ -77,10 +77,10 @@ def select_then_regress(
     width = np.maximum(schema.n_levels[[terms.grid.feature, *kept]], 1).sum()
     require_memory(40 * len(question.y) * int(width), "The regression", "Keep fewer features.")
 
-    x = question.as_regressors(terms.grid.feature)
+    x = np.column_stack([*question.regressors(terms.grid.feature)])
     if terms.grid.levels is not None:
         x = np.delete(x, terms.reference, axis=1)
-    controls = np.hstack([x[:, :0], *(question.as_regressors(j) for j in kept)])
+    controls = np.column_stack([x[:, :0], *(c for j in kept for c in question.regressors(j))])
     fit = _least_squares(x, controls, question.y)
 
     names = [tuple(schema.names[j] for j in part) for part in (kept, dropped)]

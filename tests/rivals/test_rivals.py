@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,8 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 import pdlearn as pdl
 from pdlearn.rivals import counterfactual_machines, propensity_weighting, select_then_regress
+from pdlearn.rivals.propensity import _imbalance
+from pdlearn.rivals.question import ask
 from pdlearn.simulate import confounded
 
 GROUPED = [counterfactual_machines, propensity_weighting]
@@ -207,6 +211,31 @@ def test_bad_input_is_named(rival, change, options, message, data):
     X, y = data
     with pytest.raises(ValueError, match=message):
         run(rival, X.assign(**change), y, **options)
+
+
+@pytest.fixture
+def many_levels():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"treated": rng.integers(2, size=5000), "town": np.arange(5000) % 1000})
+    X, y = X.astype({"town": "category"}), rng.normal(size=5000)
+    return pdl.ForestRegressor(40, max_depth=2, n_jobs=1, random_state=0).fit(X, y), X, y
+
+
+@every_rival
+def test_more_groups_than_memory_holds_are_refused(rival, many_levels, monkeypatch):
+    monkeypatch.setattr("pdlearn.limits.available_memory", lambda: 10**8)
+    with pytest.raises(MemoryError, match="would need"):
+        rival(*many_levels, "town", random_state=0)
+
+
+def test_balance_is_checked_one_level_at_a_time(many_levels):
+    question = ask(*many_levels, "treated", None, None)
+    tracemalloc.start()
+    said = _imbalance(question, np.eye(2)[question.groups()])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert "differ most in town" in said[0]
+    assert peak < 4 * 10**6  # All the levels at once would take 40 MB.
 
 
 def test_too_few_trees_for_propensities_is_an_error(data):
