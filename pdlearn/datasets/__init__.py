@@ -4,6 +4,8 @@ from importlib.resources import files
 
 import pandas as pd
 
+from ..wording import check_choice
+
 __all__ = ["load_abalone", "load_birthwt", "load_gbsg2", "load_mtcars"]
 
 
@@ -26,7 +28,7 @@ def load_abalone() -> tuple[pd.DataFrame, pd.Series]:
 
 
 def load_mtcars() -> tuple[pd.DataFrame, pd.Series]:
-    """Ten design features of 32 cars, indexed by model, and their miles per US gallon, ``mpg``.
+    """Design and speed of 32 cars, indexed by model, and their miles per US gallon, ``mpg``.
 
     Source: Motor Trend (1974), via Henderson and Velleman (1981); the copy in R's datasets.
     """
@@ -43,8 +45,7 @@ def load_birthwt(*, target: str = "low") -> tuple[pd.DataFrame, pd.Series]:
     Source: Baystate Medical Center (1986), via Hosmer and Lemeshow (1989); the copy in R's MASS.
     """
     outcomes = ["low", "bwt"]
-    if target not in outcomes:
-        raise ValueError(f"target must be 'low' or 'bwt'; got {target!r}.")
+    check_choice("target", target, outcomes)
     table = _read("birthwt")
     return table.drop(columns=outcomes), table[target]
 

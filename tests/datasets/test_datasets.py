@@ -1,0 +1,26 @@
+import pandas as pd
+import pytest
+
+from pdlearn import datasets
+
+
+@pytest.mark.parametrize(
+    ("load", "shape", "outcome"),
+    [
+        (datasets.load_abalone, (4177, 8), ["rings"]),
+        (datasets.load_mtcars, (32, 10), ["mpg"]),
+        (datasets.load_birthwt, (189, 8), ["low"]),
+        (datasets.load_gbsg2, (686, 8), ["time", "event"]),
+    ],
+)
+def test_each_is_complete_and_keeps_its_outcome_apart(load, shape, outcome):
+    X, y = load()
+    assert X.shape == shape and X.notna().all(axis=None) and X.index.equals(y.index)
+    assert list(pd.DataFrame(y)) == outcome and not set(outcome) & set(X)
+
+
+def test_neither_form_of_birth_weight_is_a_feature():
+    (X, low), (same, grams) = datasets.load_birthwt(), datasets.load_birthwt(target="bwt")
+    assert X.equals(same) and (low == (grams < 2500)).all()
+    with pytest.raises(ValueError, match="'low', 'bwt'; got 'age'"):
+        datasets.load_birthwt(target="age")
