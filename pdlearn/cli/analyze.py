@@ -8,7 +8,6 @@ import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 _READING = "separator decimal encoding sheet header_row day_first missing text_columns"
 _ANALYSIS = "event at_time positive_class drop keep features max_rows"
@@ -59,6 +58,7 @@ def run(arguments: Namespace) -> int:
     from ..report.remedies import as_flags
     from ..report.saving import TABLES, check_free
     from ..wording import check_count
+    from ._tables import read_needed
 
     if arguments.time is not None and arguments.event is None:
         raise ValueError("--time needs --event, the column that says whether the event happened.")
@@ -77,8 +77,9 @@ def run(arguments: Namespace) -> int:
         for names in (_READING, _ANALYSIS)
     )
     reword = partial(as_flags, names=f"{_READING} {_ANALYSIS}".split())
+    dropped = arguments.drop or []
     try:
-        table = _read(arguments.file, reading, arguments.drop or [])
+        table = read_needed(arguments.file, lambda name: name not in dropped, **reading)
 
         from ..report.analysis import analyze  # slow to import, so a bad file is refused first
 
@@ -102,17 +103,3 @@ def run(arguments: Namespace) -> int:
     print(report.to_text(reword), end="\n\n")
     print("Wrote " + ", ".join(map(str, outputs)) if outputs else _HINT)
     return 0
-
-
-def _read(path: Path, options: dict[str, Any], dropped: list[str]) -> Any:
-    """Read the file. A column that is to be dropped need not make sense."""
-    from ..reading import read_table
-    from ..reading.options import Unclear
-
-    try:
-        return read_table(path, **options)
-    except Unclear as error:
-        if error.column not in dropped:
-            raise
-        as_text = [*options.get("text_columns", []), error.column]
-        return _read(path, options | {"text_columns": as_text}, dropped)

@@ -14,11 +14,6 @@ from pdlearn.course.capstone import make_capstone
 from pdlearn.course.capstone.roster import folder_name
 
 
-@pytest.fixture(autouse=True)
-def elsewhere(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def make(*students, out="capstone"):
     Path("roster.txt").write_text("\r\n".join(students), "utf-8-sig")
     return main(["capstone", "roster.txt", "--out", out])
@@ -95,18 +90,8 @@ def test_a_late_student_changes_nobodys_files():
 
 
 def test_any_name_gets_a_folder_of_its_own():
-    names = [
-        "../../up",
-        "/top",
-        "CON",
-        "José",
-        "Jose",
-        "李",
-        "王",
-        "=1+1",
-        "O'Neil, Pat",
-        "x" * 400,
-    ]
+    paths = ["../../up", "/top", "CON", "x" * 400]
+    names = [*paths, "José", "Jose", "李", "王", "=1+1", "O'Neil, Pat"]
     assert make(*names) == 0
     assert len(list(Path("capstone/students").iterdir())) == len(names)
     assert sorted(path.name for path in Path().iterdir()) == ["capstone", "roster.txt"]
@@ -119,8 +104,8 @@ def test_folder_names_are_plain(name):
     assert re.fullmatch("[a-z0-9][a-z0-9-]{1,48}", folder_name(name))
 
 
-def test_a_gradebook_keeps_its_leading_zeros():
-    Path("class.csv").write_text("Name;ID\nAda;007\nBo;7\n")
+def test_a_gradebook_keeps_its_leading_zeros_and_its_other_columns_may_be_unclear():
+    Path("class.csv").write_text("Name;ID;Joined;Sum\nAda;007;01/02/2024;1,250\nBo;7;;1,100\n")
     assert main(["capstone", "class.csv", "--column", "ID"]) == 0
     assert sorted(p.name.split("-")[0] for p in Path("capstone/students").iterdir()) == ["007", "7"]
 
@@ -140,6 +125,11 @@ def test_a_bad_roster_is_named(capsys, name, content, options, cause):
     Path(name).write_bytes(content)
     assert main(["capstone", name, *options]) == 1
     assert cause in capsys.readouterr().err and not Path("capstone").exists()
+
+
+def test_a_bad_seed_is_named(capsys):
+    assert main(["capstone", "--seed", "-1"]) == 1
+    assert "--seed must be" in capsys.readouterr().err
 
 
 def test_a_lost_secret_is_not_replaced(capsys):

@@ -9,7 +9,6 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ...report.saving import as_csv
-from ...seeds import root_seed
 from ..handouts import write_new
 from .design import NOISE, NUTRIENTS, PRACTICES, Capstone, make_capstone
 from .roster import folder_name, student_seed
@@ -58,7 +57,7 @@ def write_class(students: Sequence[str], out: Path) -> None:
 
 def write_one(seed: int, out: Path) -> None:
     """Write one seed's table, assignment and key side by side."""
-    capstone = make_capstone(root_seed(seed))
+    capstone = make_capstone(seed)
     write_new(_handout(capstone, out) | {out / "key.md": _key(capstone, seed)})
 
 

@@ -4,31 +4,15 @@ import hashlib
 import hmac
 import re
 import unicodedata
-from pathlib import Path
+from collections.abc import Iterable
 
-from ...reading import read_table
 from ...wording import listing
 
 MOST_STUDENTS = 2000
 
 
-def read_roster(path: Path, column: str | None = None) -> list[str]:
-    """The students in a ``.txt`` file, one a line, or in a column of a table."""
-    if column is not None:
-        cells = read_table(path, text_columns=[column])[column]
-        if cells.isna().any():
-            raise ValueError(f"{column!r} is blank in {cells.isna().sum()} of the roster's rows.")
-        lines = cells.astype(str).tolist()
-    elif path.suffix.lower() == ".txt":
-        try:
-            lines = path.read_text("utf-8-sig").splitlines()
-        except UnicodeDecodeError:
-            raise ValueError(f"{path} is not UTF-8. Save it in that encoding.") from None
-    else:
-        raise ValueError(
-            "Say which column names the students, as in --column ID, "
-            "or give a .txt file with one student a line."
-        )
+def list_students(lines: Iterable[str]) -> list[str]:
+    """The students on the lines that are not blank. Nobody may appear twice."""
     students = [" ".join(line.split()) for line in lines if line.strip()]
     if not 0 < len(students) <= MOST_STUDENTS:
         raise ValueError(f"A roster holds 1 to {MOST_STUDENTS:,} students; got {len(students):,}.")
