@@ -10,6 +10,7 @@ from collections.abc import Container
 from pathlib import Path
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
+LAST_LESSON = "notebooks/13_your_own_data.ipynb"
 NEW_FOLDER = "pdlearn-course"
 _PACKAGE = Path(__file__).resolve().parents[1]
 _BUNDLED = _PACKAGE / "bundled"  # a wheel holds notebooks/ and docs/ here
@@ -58,9 +59,16 @@ def course_source() -> Path:
 
 def default_folder(source: Path) -> Path:
     """The course that the user is standing in, or the checkout, or else a new folder."""
-    if Path(FIRST_LESSON).exists():
+    if is_course(Path()):
         return Path()
+    if Path.cwd().name == "notebooks" and is_course(Path("..")):
+        return Path("..")
     return Path(NEW_FOLDER) if source == _BUNDLED else source
+
+
+def is_course(folder: Path) -> bool:
+    """Whether a folder holds a copy of the course. One lesson may have been renamed."""
+    return any((folder / lesson).is_file() for lesson in (FIRST_LESSON, LAST_LESSON))
 
 
 def copy_course(source: Path, folder: Path) -> list[str]:

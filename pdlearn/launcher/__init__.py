@@ -11,9 +11,9 @@ from jupyter_server.base.handlers import APIHandler
 from jupyter_server.utils import url_path_join
 from tornado import web
 
-from ..cli.lab import FIRST_LESSON, NEW_FOLDER, copy_course, course_source
+from ..cli.lab import FIRST_LESSON, LAST_LESSON, NEW_FOLDER, copy_course, course_source, is_course
 
-LESSONS = {"course": Path(FIRST_LESSON), "analyze": Path("notebooks/13_your_own_data.ipynb")}
+LESSONS = {"course": Path(FIRST_LESSON), "analyze": Path(LAST_LESSON)}
 
 
 def place_lesson(lesson: Path, root: Path, cwd: str) -> Path:
@@ -26,15 +26,11 @@ def place_lesson(lesson: Path, root: Path, cwd: str) -> Path:
         raise ValueError(f"{cwd!r} is not a folder under the server's own")
     if (root / lesson.name).is_file():  # the server was started inside notebooks/
         return Path(lesson.name)
-    courses = (folder for folder in (here, *here.parents) if _is_course(root / folder))
+    courses = (folder for folder in (here, *here.parents) if is_course(root / folder))
     course = next(courses, Path(NEW_FOLDER))
     if not (root / course / lesson).exists():
         copy_course(course_source(), root / course)
     return course / lesson
-
-
-def _is_course(folder: Path) -> bool:
-    return any((folder / lesson).is_file() for lesson in LESSONS.values())
 
 
 class TileHandler(APIHandler):

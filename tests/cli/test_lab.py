@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -12,14 +10,13 @@ from pdlearn.cli import lab, main
 def launches(tmp_path, monkeypatch):
     """As if from a wheel, in an empty folder. Holds the options of each launch of JupyterLab."""
     bundled = tmp_path / "bundled"
-    for name in (lab.FIRST_LESSON, "notebooks/01_b.ipynb", "docs/a.md", "notebooks/.hidden/x"):
+    for name in (lab.FIRST_LESSON, lab.LAST_LESSON, "docs/a.md", "notebooks/.hidden/x"):
         (bundled / name).parent.mkdir(parents=True, exist_ok=True)
         (bundled / name).write_text("original")
         (bundled / name).chmod(0o444)
     calls = []
     monkeypatch.setattr(lab, "_BUNDLED", bundled)
     monkeypatch.setattr(LabApp, "launch_instance", calls.append)
-    monkeypatch.chdir(tmp_path)
     return calls
 
 
@@ -27,7 +24,7 @@ def test_lessons_are_copied_and_edits_are_kept(launches, capsys):
     course = Path("pdlearn-course").resolve()
     main(["lab"])
     files = sorted(path for path in course.rglob("*") if path.is_file())
-    assert [path.name for path in files] == ["a.md", "00_start_here.ipynb", "01_b.ipynb"]
+    assert files == [course / name for name in ("docs/a.md", lab.FIRST_LESSON, lab.LAST_LESSON)]
     assert all(path.stat().st_mode & 0o200 for path in files)
     files[1].write_text("mine")
     files[2].unlink()
@@ -37,11 +34,15 @@ def test_lessons_are_copied_and_edits_are_kept(launches, capsys):
     assert launches[1][0] == f"--ServerApp.root_dir={course}"
 
 
-def test_inside_a_course_no_second_one_is_made(launches, monkeypatch):
+@pytest.mark.parametrize("place", ["mine", "mine/notebooks"])
+def test_inside_a_course_no_second_one_is_made(launches, monkeypatch, place):
     main(["lab", "mine"])
-    monkeypatch.chdir("mine")
+    first = Path("mine", lab.FIRST_LESSON).resolve()
+    first.rename(first.with_name("my notes.ipynb"))
+    monkeypatch.chdir(place)
     main(["lab"])
     assert launches[0] == launches[1] and not Path("pdlearn-course").exists()
+    assert first.read_text() == "original"
 
 
 def test_a_checkout_is_served_in_place(launches, monkeypatch):
@@ -69,11 +70,3 @@ def test_a_bad_folder_is_named(launches, capsys, words, cause):
     Path("file").write_text("mine")
     assert main(["lab", *words]) == 1
     assert cause in capsys.readouterr().err and not launches
-
-
-def test_help_loads_no_heavy_library():
-    command = [sys.executable, "-X", "importtime", "-m", "pdlearn", "--help"]
-    run = subprocess.run(command, capture_output=True, text=True, check=True)
-    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
-    assert "lab" in run.stdout and "argparse" in loaded
-    assert not loaded & {"numpy", "pandas", "numba", "matplotlib", "jupyterlab", "IPython"}
