@@ -6,25 +6,20 @@ rest of the package inside ``run``, so that ``--help`` is quick.
 """
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from .._version import __version__
 
-COMMANDS = [
-    "analyze",
-    "capstone",
-    "lab",
-    "quiz",
-    "refresh",
-    "reproduce",
-    "site",
-]
+COMMANDS = ["analyze", "capstone", "lab", "quiz", "refresh", "reproduce", "site"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a subcommand, and return the exit status."""
+    atexit.register(gc.freeze)  # or Python would search the libraries for garbage as it exits
     parser = argparse.ArgumentParser(
         prog="pdlearn", description="Effects with confidence intervals from random forests."
     )
@@ -46,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:
         return arguments.run(arguments) or 0
-    except (OSError, ValueError) as error:
+    except (MemoryError, OSError, ValueError) as error:
         print(f"pdlearn: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

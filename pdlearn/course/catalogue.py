@@ -6,10 +6,13 @@ A lesson's topic is its notebook's name without the number. It names the lesson'
 
 import pkgutil
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from ..widgets.base import Explorer
 from .exercises import Exercise
 from .quiz import Quiz
+
+if TYPE_CHECKING:
+    from ..widgets.base import Explorer
 
 WIDGETS = "pdlearn.widgets"
 LESSONS = "pdlearn.course.lessons"
@@ -21,8 +24,10 @@ def topics(package: str) -> list[str]:
     return [module.name for module in modules if module.name != "base" and module.name[0] != "_"]
 
 
-def explorers(topic: str) -> list[type[Explorer]]:
+def explorers(topic: str) -> list[type["Explorer"]]:
     """The public explorers that a topic's module defines."""
+    from ..widgets.base import Explorer
+
     module = import_module(f"{WIDGETS}.{topic}")
     return [
         member

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...forest.estimators import ForestRegressor
 from .. import ChoiceExercise, FunctionExercise, NumberExercise, Question, Quiz, right, wrong
 
 by_hand = NumberExercise(
@@ -37,6 +36,8 @@ def centred_ice(model: Any, X: pd.DataFrame, feature: str, grid: list[float]) ->
 
 
 def _models(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
+    from ...forest.estimators import ForestRegressor  # here, so that the quiz needs no engine
+
     for n_rows, feature, grid in ((20, "a", [-1.0, 0.0, 1.0]), (35, "b", [-1.0, -0.3, 0.4, 2.0])):
         X = pd.DataFrame(rng.normal(size=(n_rows, 2)), columns=["a", "b"])
         yield ForestRegressor(5, random_state=rng).fit(X, X["a"] * X["b"]), X, feature, grid
