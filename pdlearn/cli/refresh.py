@@ -15,15 +15,16 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     """Refresh each notebook, and stop at the first that fails."""
-    from nbclient.exceptions import CellExecutionError
+    from nbclient.exceptions import CellExecutionError, DeadKernelError
+    from nbformat import ValidationError
 
     from ..course.refresh import refresh
 
     for path in arguments.notebooks:
         try:
             refresh(path)
-        except CellExecutionError as error:
-            print(f"{error}\n{path} is unchanged, because a cell failed.", file=sys.stderr)
+        except (CellExecutionError, DeadKernelError, ValidationError) as error:
+            print(f"{error}\n{path} did not run to its end, and is unchanged.", file=sys.stderr)
             return 1
         print(f"{path}: {path.stat().st_size // 1000} kB")
     return 0

@@ -41,6 +41,7 @@ def run(arguments: Namespace) -> int:
     from .. import reproduce
     from ..reproduce.recipes import recipe, title
     from ..reproduce.stored import claim
+    from ..wording import check_count
 
     name, overwrite = arguments.name, arguments.overwrite
     if name is None:
@@ -48,7 +49,7 @@ def run(arguments: Namespace) -> int:
         print("\n".join(f"{each:{width}}  {title(each)}" for each in reproduce.names()))
         return 0
     recipe(name)
-    only = dict(arguments.only)
+    seed, only = check_count("--seed", arguments.seed, 0), dict(arguments.only)
     if len(only) < len(arguments.only):
         raise ValueError("--only takes one value for each key. Run the command once for each.")
     # Refuse a bad output folder now, rather than after the work.
@@ -61,7 +62,7 @@ def run(arguments: Namespace) -> int:
             full=arguments.full,
             cases=arguments.cases,
             only=only,
-            random_state=arguments.seed,
+            random_state=seed,
             n_jobs=arguments.jobs,
             client=client,
             checkpoint=arguments.checkpoint,
@@ -90,6 +91,9 @@ def _print_published(result: Any) -> None:
     if "keys" not in result.record:
         print("\nIn the paper:", load_published(name).to_string(), sep="\n")
         return
+    if result.table["n_cases"].min() < 2:
+        print("\nOne case is too few to compare with the paper.")
+        return
     both = compare(result)
     odd = both[both["differs"]].drop(columns="differs")
     print(f"\n{len(odd)} of {len(both)} values differ from the paper's beyond chance and rounding.")
@@ -114,7 +118,12 @@ def _client(arguments: Namespace) -> Iterator[Any]:
     elif arguments.cluster is not None:
         from ipyparallel import Client
 
-        with closing(Client(str(arguments.cluster.expanduser().resolve(strict=True)))) as client:
+        file = arguments.cluster.expanduser().resolve(strict=True)
+        try:
+            client = Client(str(file))
+        except (KeyError, ValueError) as error:
+            raise ValueError(f"{file} is not an ipcontroller-client.json: {error!r}") from None
+        with closing(client):
             yield client
     else:
         yield None

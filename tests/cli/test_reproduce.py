@@ -8,11 +8,6 @@ from pdlearn.cli import main
 SLICE = ["reproduce", "table2", "--only", "n=40", "--only", "beta=.05", "--cases", "6"]
 
 
-@pytest.fixture(autouse=True)
-def elsewhere(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def test_lists_every_run(capsys):
     assert main(["reproduce"]) == 0
     assert [line.split()[0] for line in capsys.readouterr().out.splitlines()] == reproduce.names()
@@ -37,6 +32,11 @@ def test_a_users_file_is_refused_before_any_work(tmp_path, capsys, suffix):
     assert mine.read_text() == "mine" and list(tmp_path.iterdir()) == [mine]
     assert main([*SLICE, "--out", ".", "--overwrite"]) == 0
     assert mine.read_bytes() != b"mine"
+
+
+def test_one_case_is_not_said_to_agree_with_the_paper(capsys):
+    assert main([*SLICE[:-1], "1"]) == 0
+    assert "too few to compare" in capsys.readouterr().out
 
 
 def test_a_checkpoint_extends_to_the_same_table():
@@ -72,12 +72,16 @@ def test_full_size_is_the_papers():
         (["table2", "--only", "rows=40"], "no condition 'rows'"),
         (["table2", "--only", "n=40", "--only", "n=100"], "one value for each key"),
         (["table2", "--cases", "0"], "at least 1"),
+        (["table2", "--seed", "-1"], "--seed must be"),
+        (["table2", "--cases", str(10**12)], "fewer cases"),
         (["table2", "--cluster", "absent.json"], "absent.json"),
+        (["table2", "--cluster", "other.json"], "not an ipcontroller-client.json"),
         (["abalone", "--only", "n=40"], "no cells"),
         (["figure2", "--cases", "5"], "no number of cases"),
     ],
 )
-def test_bad_arguments_name_their_cause(capsys, arguments, message):
+def test_bad_arguments_name_their_cause(tmp_path, capsys, arguments, message):
+    (tmp_path / "other.json").write_text("{}")
     assert main(["reproduce", *arguments]) == 1
     assert message in capsys.readouterr().err
 

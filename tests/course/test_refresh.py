@@ -1,4 +1,5 @@
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from pdlearn.cli import main
@@ -36,9 +37,19 @@ def test_a_refreshed_notebook_holds_finished_stills_and_no_widgets(tmp_path):
     assert "jupyter.widget" not in path.read_text("utf-8")
 
 
-def test_a_failing_notebook_is_left_as_it_was(tmp_path, capsys):
+@pytest.mark.parametrize(
+    ("code", "cause"), [("1 / 0", "ZeroDivisionError"), ("import os; os._exit(1)", "Kernel died")]
+)
+def test_a_failing_notebook_is_left_as_it_was(tmp_path, capsys, code, cause):
     path = tmp_path / "lesson.ipynb"
-    nbformat.write(new_notebook(cells=[new_code_cell("1 / 0")]), path)
+    nbformat.write(new_notebook(cells=[new_code_cell(code)]), path)
     before = path.read_bytes()
     assert main(["refresh", str(path)]) == 1
-    assert path.read_bytes() == before and "ZeroDivisionError" in capsys.readouterr().err
+    assert path.read_bytes() == before and cause in capsys.readouterr().err
+
+
+def test_other_json_is_refused(tmp_path, capsys):
+    path = tmp_path / "settings.json"
+    path.write_text("{}")
+    assert main(["refresh", str(path)]) == 1
+    assert path.read_text() == "{}" and "cells" in capsys.readouterr().err
