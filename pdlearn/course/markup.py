@@ -14,11 +14,8 @@ def inline(text: str) -> str:
 
 def paragraphs(text: str) -> str:
     """Text whose paragraphs are separated by blank lines."""
-    return "".join(_paragraph(inline(part)) for part in cleandoc(text).split("\n\n") if part)
-
-
-def _paragraph(html: str) -> str:
-    return f'<p style="margin: 0.4em 0">{html}</p>'
+    parts = cleandoc(text).split("\n\n")
+    return "".join(f'<p style="margin: 0.4em 0">{inline(part)}</p>' for part in parts if part)
 
 
 def code(text: str) -> str:

@@ -103,8 +103,7 @@ def test_a_spreadsheet_of_one_lesson(tmp_path):
     ("words", "cause"),
     [(["a.pdf"], ".gift"), (["a.xml", "--lessons", "77"], "77"), (["mine.csv"], "differs")],
 )
-def test_refusals_write_nothing(tmp_path, monkeypatch, capsys, words, cause):
-    monkeypatch.chdir(tmp_path)
+def test_refusals_write_nothing(tmp_path, capsys, words, cause):
     Path("mine.csv").write_text("mine")
     assert main(["quiz", *words]) == 1
     assert cause in capsys.readouterr().err

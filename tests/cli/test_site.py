@@ -9,8 +9,7 @@ pytest.importorskip("myst_nb", reason="needs the extra 'site'")
 
 
 @pytest.fixture(autouse=True)
-def checkout(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def checkout(in_an_empty_folder):
     Path("docs/instructors").mkdir(parents=True)
     Path("notebooks").mkdir()
     Path("docs/instructors/a.md").write_text("# A\n\n## Part one\n")

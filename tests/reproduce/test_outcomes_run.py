@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from pdlearn import reproduce
@@ -12,13 +11,6 @@ def test_the_stored_default_interval_covers_on_every_scale():
     rows = table.query("method == 'debiased' and design != 'selective' and measure == 'coverage'")
     assert len(rows) == 2 * (5 + 4 + 4)
     assert rows["value"].min() >= 0.90
-
-
-@pytest.mark.parametrize("cell", [*CELLS[1:7], CELLS[-1]], ids=lambda cell: cell.label)
-def test_first_cases_match_a_fresh_computation(cell):
-    fresh = cell.run("outcomes", reproduce.Job(cases=1)).cases.to_numpy().ravel()
-    kept = reproduce.load("outcomes").record["first_cases"][cell.label].split()
-    np.testing.assert_allclose(fresh, np.array(kept, float), rtol=1e-5, atol=1e-9)
 
 
 @pytest.mark.parametrize("cell", [CELLS[1], CELLS[3]], ids=lambda cell: cell.label)

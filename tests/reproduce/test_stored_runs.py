@@ -29,7 +29,10 @@ def test_first_cases_match_a_fresh_computation(name):
     if "--cases" not in stored.record["command"]:
         sizes = stored.table.drop_duplicates(stored.record["keys"])["n_cases"]
         assert sizes.tolist() == [cell.n_cases for cell in cells]
-    for cell in cells[::4] if name in PAPER else cells[:1]:
+    tried = cells[::4] if name in PAPER else cells[:1]
+    if name == "outcomes":  # also every scale, censoring, and a bootstrap
+        tried = [*cells[:7], cells[-1]]
+    for cell in tried:
         fresh = cell.run(name, reproduce.Job(cases=1)).cases.to_numpy().ravel()
         kept = np.array(stored.record["first_cases"][cell.label].split(), float)
         np.testing.assert_allclose(fresh, kept, rtol=1e-5, atol=1e-9, err_msg=cell.label)

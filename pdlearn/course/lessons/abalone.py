@@ -4,15 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pdlearn.course import (
-    ChoiceExercise,
-    FunctionExercise,
-    NumberExercise,
-    Question,
-    Quiz,
-    right,
-    wrong,
-)
+from .. import ChoiceExercise, FunctionExercise, NumberExercise, Question, Quiz, right, wrong
 
 more_trees = NumberExercise(
     kind="predict",

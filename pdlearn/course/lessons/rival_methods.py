@@ -4,15 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pdlearn.course import (
-    ChoiceExercise,
-    FunctionExercise,
-    NumberExercise,
-    Question,
-    Quiz,
-    right,
-    wrong,
-)
+from .. import ChoiceExercise, FunctionExercise, NumberExercise, Question, Quiz, right, wrong
 
 one_weight = NumberExercise(
     kind="predict",

@@ -5,15 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from pdlearn.course import (
-    ChoiceExercise,
-    FunctionExercise,
-    NumberExercise,
-    Question,
-    Quiz,
-    right,
-    wrong,
-)
+from .. import ChoiceExercise, FunctionExercise, NumberExercise, Question, Quiz, right, wrong
 
 false_alarms = NumberExercise(
     kind="predict",
