@@ -29,6 +29,9 @@ def test_an_upload_leads_to_a_downloaded_report(page, url, tmp_path):
     with page.expect_download() as download:
         link.click()
     download.value.save_as(tmp_path / "report.html")
+    explorer.get_by_label("After the run, show").select_option(label="Notes and code")
+    expect(summary).to_contain_text("pdl.analyze(")
+    assert "\n    table,\n" in summary.inner_text()
     expect(lesson.errors).to_have_count(0)
 
     report = page.context.browser.new_page()

@@ -58,7 +58,7 @@ class View:
         """Swap in a new picture and its summary."""
         self.image.value = png
         self.image.layout.visibility = "visible"
-        self._summary.value = _paragraph(summary, 'role="status"')
+        self._summary.value = _paragraph(summary, 'role="status"', "white-space: pre-wrap")
         self._error.value = ""
 
     def fail(self, error: Exception) -> None:

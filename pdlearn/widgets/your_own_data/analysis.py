@@ -54,6 +54,7 @@ class Analysis(Explorer):
     page = Download("Download the report", views.page)
     tables = Download("Download the tables", views.tables)
     script = Download("Download the code", views.script)
+    example = Download("Download the example file", views.example)
 
     def __init__(self, *, random_state: int = 0, **settings: Any) -> None:
         self.seed = random_state

@@ -76,7 +76,7 @@ def describe(result: Stage, view: View, source: str) -> str:
         return "\n".join(said) or f"{name} is not among the most important features."
     clear = [f.sentence for f in result.findings if f.verdict == CLEAR]
     count = f"Clear effects: {len(clear)} of {len(result.findings)}, with the others held fixed."
-    return "\n".join([count, *clear[:5], *_cautions(result.warnings, result.study)])
+    return "\n".join([count, *_first(clear, 5), *_cautions(result.warnings, result.study)])
 
 
 def page(_explorer: Any, result: Stage) -> File | None:
@@ -85,6 +85,11 @@ def page(_explorer: Any, result: Stage) -> File | None:
 
 def script(_explorer: Any, result: Stage) -> File | None:
     return File("analysis.py", result.code.encode()) if isinstance(result, Report) else None
+
+
+def example(explorer: Any, result: Stage) -> File | None:
+    """The file that the script reads, where it is an example and so not on the learner's disk."""
+    return explorer.file if explorer.data and isinstance(result, Report) else None
 
 
 def tables(_explorer: Any, result: Stage) -> File | None:
@@ -96,16 +101,21 @@ def tables(_explorer: Any, result: Stage) -> File | None:
     return File("tables.zip", file.getvalue())
 
 
+def _first(lines: list[str], most: int) -> list[str]:
+    more = len(lines) - most
+    return [*lines[:most], f"The report lists {more} more."] if more > 0 else lines
+
+
 def _record(study: Study, notes: list[str]) -> list[str]:
     """What was set aside and changed, cut short for a wide table."""
     lines = [*(f"Set aside {name}. {why}" for name, why in study.set_aside.items()), *notes]
-    return lines if len(lines) <= 12 else [*lines[:12], f"The report lists {len(lines) - 12} more."]
+    return _first(lines, 12)
 
 
 def _cautions(warnings: list[str], study: Study) -> list[str]:
     """The warnings, less those that only repeat why a column was set aside."""
     reasons = study.set_aside.values()
-    return [text for text in warnings if not any(why in text for why in reasons)][:6]
+    return _first([text for text in warnings if not any(why in text for why in reasons)], 6)
 
 
 def _draw_target(study: Study, ax: Axes) -> None:
