@@ -45,5 +45,5 @@ def uniform(state: Ints) -> float:
 def shuffle_front(items: Ints, count: int, state: Ints) -> None:
     """Move a random choice of ``count`` items to the front, in random order."""
     for i in range(count):
-        j = i + int(uniform(state) * (len(items) - i))
+        j = np.uint64(i + int(uniform(state) * (len(items) - i)))
         items[i], items[j] = items[j], items[i]

@@ -11,16 +11,16 @@ from numpy.typing import ArrayLike, NDArray
 from ..forest.bagging import read_bagged
 from ..forest.kernel import Floats, Ints, kernel, shuffle_front, step
 from ..forest.model import read_model
-from ..forest.trees import LEAF, Tree, goes_right, tree_at
-from ..forest.walk import VISIT, Visits, push
+from ..forest.trees import LEAF, Tree, tree_at
+from ..forest.walk import VISIT, Visits, deal, push
 from ..limits import require_memory
 from ..seeds import RandomState, root_seed
 from ..table import Data, Table
 from ..wording import check_count
 from .losses import Score, choose_loss
 from .per_tree import Importance, measure
-from .permutation import Block, begin_tree, rescore
-from .rewalk import Paths
+from .permutation import Block, begin_tree, score_group
+from .rewalk import GROUP, Paths
 
 _MOST_CUTS = 64  # deeper splits would seldom divide a cell, and each costs a pass over the rows
 
@@ -123,23 +123,11 @@ def _choose_cuts(tree: Tree, feature: int, cells: Cells) -> int:
 
 
 @step
-def _cut(places: Ints, tree: Tree, at: int, columns: Floats, rows: Ints) -> int:
-    """Move the places whose rows a split would send left to the front, and count them."""
-    split, n_left = tree.nodes[at], 0
-    for i in range(len(places)):
-        place = places[i]
-        places[i], places[n_left] = places[n_left], place
-        x = columns[split.feature, rows[place]]
-        n_left += not goes_right(x, split.rule, split.value, tree.level_bits)
-    return n_left
-
-
-@step
 def _shuffle_cells(
-    t: int, tree: Tree, feature: int, n_rows: int, block: Block, paths: Paths, cells: Cells
+    t: int, tree: Tree, feature: int, stand_in: Floats, block: Block, paths: Paths, cells: Cells
 ) -> None:
-    """Fill ``paths.stand_in``. A visit's mark is the next cut to try on that cell."""
-    n_cuts = _choose_cuts(tree, feature, cells)
+    """Fill ``stand_in``. A visit's mark is the next cut to try on that cell."""
+    n_rows, n_cuts = len(stand_in), _choose_cuts(tree, feature, cells)
     for place in range(n_rows):
         cells.places[place] = place
     top = push(cells.stack, 0, 0, 0, n_rows, 0)
@@ -148,24 +136,27 @@ def _shuffle_cells(
         start, stop, cut = cells.stack[top].start, cells.stack[top].stop, cells.stack[top].mark
         places = cells.places[start:stop]
         if cut < n_cuts and len(places) >= 2 * cells.size:
-            n_left = _cut(places, tree, cells.cuts[cut], block.columns, paths.rows)
+            at = cells.cuts[cut]
+            n_left = deal(places, paths.own[paths.position[tree.nodes[at].feature]], tree, at)
             middle = start + (n_left if min(n_left, len(places) - n_left) >= cells.size else 0)
             top = push(cells.stack, top, 0, start, middle, cut + 1)
             top = push(cells.stack, top, 0, middle, stop, cut + 1)
             continue
         values = cells.values[: len(places)]
         for i in range(len(places)):
-            values[i] = block.columns[feature, paths.rows[places[i]]]
+            values[i] = paths.own[paths.position[feature], places[i]]
         shuffle_front(values, len(values), block.states[t:])
         for i in range(len(places)):
-            paths.stand_in[places[i]] = values[i]
+            stand_in[places[i]] = values[i]
 
 
 @kernel
 def _permute_in_cells(block: Block, paths: Paths, score: Score, cells: Cells) -> None:
     for t in range(len(block.out)):
         tree = tree_at(block.trees, t)
-        n_rows, n_used = begin_tree(t, tree, block, paths, score)
-        for feature in paths.used[:n_used]:
-            _shuffle_cells(t, tree, feature, n_rows, block, paths, cells)
-            block.out[t, feature] = rescore(tree, block.columns, feature, n_rows, paths, score)
+        n_rows, used = begin_tree(t, tree, block, paths, score)
+        for first in range(0, len(used), GROUP):
+            group = used[first : first + GROUP]
+            for slot, feature in enumerate(group):
+                _shuffle_cells(t, tree, feature, paths.stand_in[slot, :n_rows], block, paths, cells)
+            score_group(t, tree, first, group, block, paths, score)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..forest.kernel import Floats, Ints, step
-from ..forest.trees import LEAF, Tree, Trees
+from ..forest.trees import LEAF, Trees
 from ..wording import check_choice
 
 SQUARED, ABSOLUTE, RANKING = 0, 1, 2
@@ -54,13 +54,18 @@ def leaves_for(kind: int, trees: Trees) -> tuple[Trees, int]:
 
 
 class Score(NamedTuple):
-    """A loss, the outcome, and one tree's standing on its out-of-bag rows."""
+    """A loss, the outcome, and how one tree's loss changes with each feature of a group."""
 
     kind: int
     outcome: Floats  # by row of the table
     y: Floats  # by place among the out-of-bag rows: the outcome
-    before: Floats  # by place: the tree's prediction with nothing permuted
-    tally: Floats  # for AUC: rows by [before or after, rank of prediction, class]
+    totals: Floats  # by slot: the change in the sum of the rows' losses
+    tallies: Floats  # for AUC: rows by [slot, rank of prediction, class]; the last is unpermuted
+
+
+def score_buffers(kind: int, outcome: Floats, n_slots: int, n_rows: int, n_ranks: int) -> Score:
+    tallies = np.empty((n_slots + 1, n_ranks, 2))
+    return Score(kind, outcome, np.empty(n_rows), np.empty(n_slots), tallies)
 
 
 @step
@@ -75,33 +80,44 @@ def _auc(tally: Floats) -> float:
 
 
 @step
-def set_baseline(score: Score, tree: Tree, rows: Ints, leaf: Ints) -> bool:
-    """Record the predictions for ``rows``. Return whether the loss is defined on them."""
+def set_baseline(score: Score, rows: Ints, predicted: Floats) -> bool:
+    """Record how ``rows`` fare with nothing permuted. Return whether the loss is defined."""
     for place in range(len(rows)):
         score.y[place] = score.outcome[rows[place]]
-        score.before[place] = tree.nodes[leaf[place]].value
     if score.kind != RANKING:
         return len(rows) > 0
-    score.tally[0] = 0.0
+    score.tallies[-1] = 0.0
     for place in range(len(rows)):
-        score.tally[0, int(score.before[place]), int(score.y[place])] += 1
-    return not np.isnan(_auc(score.tally[0]))
+        score.tallies[-1, int(predicted[place]), int(score.y[place])] += 1
+    return not np.isnan(_auc(score.tallies[-1]))
 
 
 @step
-def rise(score: Score, tree: Tree, turned: Ints, leaf: Ints, n_rows: int) -> float:
-    """How much the loss on ``n_rows`` rows rises when some of them reach other leaves."""
+def reset(score: Score, slot: int) -> None:
+    """Start a slot from the baseline."""
+    score.totals[slot] = 0.0
     if score.kind == RANKING:
-        before, after = score.tally[0], score.tally[1]
+        before, after = score.tallies[-1], score.tallies[slot]
         for rank in range(len(before)):
             after[rank, 0], after[rank, 1] = before[rank, 0], before[rank, 1]
-        for place in turned:
-            after[int(score.before[place]), int(score.y[place])] -= 1
-            after[int(tree.nodes[leaf[place]].value), int(score.y[place])] += 1
-        return _auc(before) - _auc(after)
-    total = 0.0
-    for place in turned:
-        y = score.y[place]
-        old, new = y - score.before[place], y - tree.nodes[leaf[place]].value
-        total += new**2 - old**2 if score.kind == SQUARED else abs(new) - abs(old)
-    return total / n_rows
+
+
+@step
+def move(score: Score, slot: int, place: int, old: float, new: float) -> None:
+    """Change one row's prediction from ``old`` to ``new``."""
+    y = score.y[place]
+    if score.kind == RANKING:
+        score.tallies[slot, int(old), int(y)] -= 1
+        score.tallies[slot, int(new), int(y)] += 1
+    elif score.kind == SQUARED:
+        score.totals[slot] += (y - new) ** 2 - (y - old) ** 2
+    else:
+        score.totals[slot] += abs(y - new) - abs(y - old)
+
+
+@step
+def rise(score: Score, slot: int, n_rows: int) -> float:
+    """How much the moves have raised the loss on ``n_rows`` rows."""
+    if score.kind == RANKING:
+        return _auc(score.tallies[-1]) - _auc(score.tallies[slot])
+    return score.totals[slot] / n_rows

@@ -12,8 +12,8 @@ from ..forest.trees import Tree, Trees, tree_at
 from ..limits import require_memory
 from ..parallel import imap
 from ..seeds import task_rng
-from .losses import SQUARED, Score, leaves_for, rise, set_baseline
-from .rewalk import Paths, descend, link_splits, path_buffers, trace, turn
+from .losses import SQUARED, Score, leaves_for, reset, rise, score_buffers, set_baseline
+from .rewalk import GROUP, Paths, copy_features, path_buffers, rewalk, trace
 
 
 class Block(NamedTuple):
@@ -30,23 +30,25 @@ Permute = Callable[[Block, Paths, Score], None]
 
 
 @step
-def begin_tree(t: int, tree: Tree, block: Block, paths: Paths, score: Score) -> tuple[int, int]:
-    """Score a tree with nothing permuted. Count its out-of-bag rows, and the features to try."""
+def begin_tree(t: int, tree: Tree, block: Block, paths: Paths, score: Score) -> tuple[int, Ints]:
+    """Score a tree with nothing permuted. Count its out-of-bag rows; list the features to try."""
     n_rows = trace(tree, block.columns, block.bags[t], paths)
-    if set_baseline(score, tree, paths.rows[:n_rows], paths.node):
-        return n_rows, link_splits(tree, paths)
+    if set_baseline(score, paths.rows[:n_rows], paths.predicted):
+        return n_rows, paths.features[: copy_features(tree, block.columns, paths)]
     block.out[t] = np.nan
-    return 0, 0
+    return 0, paths.features[:0]
 
 
 @step
-def rescore(
-    tree: Tree, columns: Floats, feature: int, n_rows: int, paths: Paths, score: Score
-) -> float:
-    """The rise in loss when a feature's values are replaced by ``paths.stand_in``."""
-    turned = paths.turned[: turn(tree, feature, paths)]
-    descend(tree, columns, turned, feature, paths)
-    return rise(score, tree, turned, paths.node, n_rows)
+def score_group(
+    t: int, tree: Tree, first: int, group: Ints, block: Block, paths: Paths, score: Score
+) -> None:
+    """Store the rise in loss when each feature's values are replaced by its stand-ins."""
+    for slot in range(len(group)):
+        reset(score, slot)
+    rewalk(tree, first, paths, score)
+    for slot, feature in enumerate(group):
+        block.out[t, feature] = rise(score, slot, paths.stop[0])
 
 
 @kernel
@@ -54,12 +56,14 @@ def permute_freely(block: Block, paths: Paths, score: Score) -> None:
     """Fill ``block.out``, permuting each feature among all of a tree's out-of-bag rows."""
     for t in range(len(block.out)):
         tree = tree_at(block.trees, t)
-        n_rows, n_used = begin_tree(t, tree, block, paths, score)
-        for feature in paths.used[:n_used]:
-            for place in range(n_rows):
-                paths.stand_in[place] = block.columns[feature, paths.rows[place]]
-            shuffle_front(paths.stand_in[:n_rows], n_rows, block.states[t:])
-            block.out[t, feature] = rescore(tree, block.columns, feature, n_rows, paths, score)
+        n_rows, used = begin_tree(t, tree, block, paths, score)
+        for first in range(0, len(used), GROUP):
+            group = used[first : first + GROUP]
+            for slot in range(len(group)):
+                for place in range(n_rows):
+                    paths.stand_in[slot, place] = paths.own[first + slot, place]
+                shuffle_front(paths.stand_in[slot, :n_rows], n_rows, block.states[t:])
+            score_group(t, tree, first, group, block, paths, score)
 
 
 def tree_importances(
@@ -83,10 +87,11 @@ def tree_importances(
         start, stop = spans[i]
         trees, n_ranks = leaves_for(loss, forest.trees.part(start, stop))
         bags = forest.bags.counts(start, stop)
+        n_out = int((bags == 0).sum(axis=1).max())
         permute(
             Block(trees, forest.columns, bags, states[start:stop], out[start:stop]),
-            path_buffers(p, n, trees.most_nodes),
-            Score(loss, forest.y, np.empty(n), np.empty(n), np.empty((2, n_ranks, 2))),
+            path_buffers(trees, p, n_out),
+            score_buffers(loss, forest.y, min(p, GROUP), n_out, n_ranks),
         )
 
     list(imap(run, len(spans), n_jobs=n_jobs))

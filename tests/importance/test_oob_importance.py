@@ -16,6 +16,7 @@ from pdlearn.forest.kernel import shuffle_front, uniform
 from pdlearn.forest.model import read_model
 from pdlearn.forest.trees import LEAF, goes_right, tree_at
 from pdlearn.importance.conditional import association
+from pdlearn.importance.rewalk import GROUP
 from pdlearn.seeds import task_rng
 from pdlearn.table import encode
 
@@ -90,6 +91,16 @@ def test_equals_the_naive_twin(loss, n, seed, ours):
     forest = kinds[not ours](3, random_state=seed).fit(X, y)
     fast = pdl.oob_importance(forest, X, y, loss=loss, random_state=0).per_tree
     np.testing.assert_allclose(fast, naive(forest, X, y, loss, pytest.MonkeyPatch()), atol=1e-12)
+
+
+@pytest.mark.parametrize("loss", ["brier", "auc"])
+def test_equals_the_naive_twin_with_several_groups_of_features(loss, monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(400, 90)), rng.integers(2, size=400)
+    forest = pdl.ForestClassifier(2, max_features=1, node_size=1, random_state=0).fit(X, y)
+    fast = pdl.oob_importance(forest, X, y, loss=loss, random_state=0).per_tree
+    assert (fast != 0).sum(axis=1).min() > GROUP
+    np.testing.assert_allclose(fast, naive(forest, X, y, loss, monkeypatch), atol=1e-12)
 
 
 def test_mtcars_agrees_with_r():
