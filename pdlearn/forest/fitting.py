@@ -1,5 +1,6 @@
 """Grow a forest from a seed: blocks of trees on threads, with out-of-bag predictions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -105,14 +106,16 @@ def grow_forest(
         grow_trees(data, sample, settings, seeds[start:stop], work, trees)
         _restore_units(trees.nodes[: trees.node_starts[-1]], centre, unit, plan.vote)
         sums = sum_predictions(trees, data.columns, bags.counts(start, stop)) if oob else 0.0
-        return join([trees]), sums
+        return trees, sums
 
-    parts, sums = [], np.zeros((2, n))
-    for part, block_sums in imap(grow_block, len(blocks), n_jobs=n_jobs):
-        parts.append(part)
-        sums += block_sums
-    trees = join(parts) if len(parts) > 1 else parts[0]
-    return Grown(trees, bags, mean_prediction(sums))
+    def grown_blocks() -> Iterator[Trees]:
+        for trees, sums in imap(grow_block, len(blocks), n_jobs=n_jobs):
+            oob_sums[:] += sums
+            yield trees
+
+    oob_sums = np.zeros((2, n))
+    trees = join(grown_blocks())
+    return Grown(trees, bags, mean_prediction(oob_sums))
 
 
 def mean_prediction(sums: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from .kernel import Floats, Ints, kernel, shuffle_front, step, uniform
 from .sorting import FEW_RANKS, SortedColumns, keep_drawn, partition, rank_of, row_of, sort_in_node
 from .splits import LEVEL, TIE, Node, level_gain, level_split, numeric_gain, numeric_split
-from .trees import LEAF, LEVELS, Tree, Trees, goes_right
+from .trees import LEAF, LEVELS, Tree, Trees
 
 # A node waiting to be split. Its rows are places ``start`` to ``stop`` of the tree's rows.
 PENDING = np.dtype(
@@ -91,15 +91,16 @@ def _fill_root(data: SortedColumns, y: Floats, work: Workspace) -> tuple[int, fl
 @step
 def _centre(rows: Ints, y: Floats, mean: float, node: Node) -> bool:
     """Prepare a node for scanning. Return whether its responses vary at all."""
-    first, spread = y[row_of(rows[0])], 0.0
     for entry in rows:
         row = row_of(entry)
         node.residual[row] = node.weight[row] * (y[row] - mean)
-        spread += abs(y[row] - first)
     balance = node.balance[1:]
     for i in range((node.draws + 15) & -16):  # whole vectors: the surplus is never read
         balance[i] = 1 / (float(i + 1) * float(node.draws - i - 1))
-    return spread > 0
+    first, other = y[row_of(rows[0])], 1
+    while other < len(rows) and y[row_of(rows[other])] == first:
+        other += 1
+    return other < len(rows)
 
 
 @step
@@ -139,16 +140,10 @@ def _best_feature(
 
 
 @step
-def _take_sides(
-    rows: Ints, column: Floats, y: Floats, tree: Tree, at: int, work: Workspace
-) -> tuple[int, int, float, float]:
-    """Mark each row's side. Return the rows and draws on the right, and each side's sum."""
-    rule, value = tree.nodes[at].rule, tree.nodes[at].value
-    for entry in rows:
-        row = row_of(entry)
-        work.is_right[row] = goes_right(column[row], rule, value, tree.level_bits)
+def _sum_sides(rows: Ints, y: Floats, work: Workspace) -> tuple[int, int, float, float]:
+    """The rows and draws on the right of a split, and each side's sum of responses."""
     size, draws, left_total, right_total = 0, 0, 0.0, 0.0
-    for entry in rows:  # a loop of its own, or the compiler would branch on the side
+    for entry in rows:
         row = row_of(entry)
         right, weight = np.int64(work.is_right[row]), np.int64(work.weight[row])
         size += right
@@ -192,7 +187,7 @@ def _grow_tree(
         at, start, stop, depth, draws = job.node, job.start, job.stop, job.depth, job.draws
         size, lists = stop - start, work.lists[depth & 1, start * k :]
         rows, parent = lists[:size], tree.nodes[at]
-        node = Node(draws, work.weight, work.residual, work.balance)
+        node = Node(draws, work.weight, work.residual, work.balance, work.is_right)
         if not _centre(rows, y, parent.value, node):
             continue
         feature, gain = _best_feature(data, lists, size, node, settings.max_features, work)
@@ -211,7 +206,7 @@ def _grow_tree(
         left, right = n_nodes, n_nodes + 1
         parent.feature, parent.left, n_nodes = feature, left, n_nodes + 2
 
-        n_right, right_draws, left_total, right_total = _take_sides(rows, column, y, tree, at, work)
+        n_right, right_draws, left_total, right_total = _sum_sides(rows, y, work)
         middle, left_draws, waiting = stop - n_right, draws - right_draws, top
         _make_leaf(tree, left, left_total / left_draws)
         _make_leaf(tree, right, right_total / right_draws)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from .kernel import Floats, Ints, step
 from .sorting import MISSING_RANK, rank_of, row_of
-from .trees import MISSING_LEFT, MISSING_RIGHT
+from .trees import LEVELS, MISSING_LEFT, MISSING_RIGHT, goes_right
 
 # Gains this close, relative to their size, differ by rounding alone and count as tied.
 TIE = 1e-11
@@ -28,6 +28,7 @@ class Node(NamedTuple):
     weight: Ints  # by row: how often the tree drew it
     residual: Floats  # by row: its weight times its residual
     balance: Floats  # by n: 1 / (n (N − n)), and 0 at n = 0
+    is_right: Ints  # by row: the side that the chosen split sends it to
 
 
 @step
@@ -74,7 +75,7 @@ def numeric_gain(entries: Ints, node: Node) -> float:
 
 @step
 def numeric_split(entries: Ints, column: Floats, node: Node, gain: float) -> tuple[int, float]:
-    """The rule and threshold of the first split that reaches ``gain``."""
+    """Mark the sides of the first split that reaches ``gain``. Return its rule and threshold."""
     enough = gain * (1 - TIE)
     _, at, n_left = _scan(entries, 0.0, 0, node, enough)
     if at == 0:
@@ -83,6 +84,9 @@ def numeric_split(entries: Ints, column: Floats, node: Node, gain: float) -> tup
         # Where the node has no missing values, later ones follow the larger child.
         right = (rank_of(entries[-1]) == MISSING_RANK) | (2 * n_left <= node.draws)
         rule = MISSING_RIGHT if right else MISSING_LEFT
+    stays_left = MISSING_RANK if rule == MISSING_LEFT else ~np.uint64(0)
+    for i, entry in enumerate(entries):
+        node.is_right[row_of(entry)] = (i >= at) & (rank_of(entry) != stays_left)
     below, above = column[row_of(entries[at - 1])], column[row_of(entries[at])]
     if np.isnan(above):
         return rule, np.inf
@@ -139,7 +143,10 @@ def level_gain(entries: Ints, node: Node, levels: Levels) -> tuple[float, int, i
 def level_split(
     entries: Ints, column: Floats, node: Node, levels: Levels, absent_mean: float, bits: Ints
 ) -> None:
-    """Set the bits of the levels that go right. An absent level has the residual given."""
+    """Mark the rows, and set the bits of the levels, that go right.
+
+    A level absent from the node has the residual given.
+    """
     _, at, count = level_gain(entries, node, levels)
     absent_right = absent_mean > levels[at - 1].mean / 2 + levels[at].mean / 2
     bits[:] = 255 if absent_right else 0
@@ -147,3 +154,5 @@ def level_split(
         if (i >= at) != absent_right:
             code = int(column[row_of(levels[i].entry)])
             bits[code >> 3] ^= 1 << (code & 7)
+    for entry in entries:
+        node.is_right[row_of(entry)] = goes_right(column[row_of(entry)], LEVELS, 0.0, bits)

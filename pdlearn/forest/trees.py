@@ -1,7 +1,7 @@
 """The one form of a tree: a flat array of nodes, and the rule that sends a value left or right."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,18 +48,20 @@ class Trees(NamedTuple):
         return self._replace(node_starts=self.node_starts[span], bit_starts=self.bit_starts[span])
 
 
-def join(parts: Sequence[Trees]) -> Trees:
-    """Copy several sets of trees into one, leaving out unused space."""
-
-    def pack(arrays: list[NDArray[Any]], starts: list[Ints]) -> tuple[NDArray[Any], Ints]:
-        # As plain bytes, since NumPy copies records field by field.
-        used = [a[s[0] : s[-1]].view(np.uint8) for a, s in zip(arrays, starts, strict=True)]
-        sizes = np.concatenate([[0], *(s[1:] - s[:-1] for s in starts)])
-        return np.concatenate(used).view(arrays[0].dtype), sizes.cumsum()
-
-    nodes, node_starts = pack([p.nodes for p in parts], [p.node_starts for p in parts])
-    bits, bit_starts = pack([p.level_bits for p in parts], [p.bit_starts for p in parts])
-    return Trees(nodes, bits, node_starts, bit_starts)
+def join(parts: Iterable[Trees]) -> Trees:
+    """Copy sets of trees into one as they arrive, leaving out unused space."""
+    nodes, bits, node_starts, bit_starts = bytearray(), bytearray(), [0], [0]
+    for part in parts:
+        nodes += part.nodes[part.node_starts[0] : part.node_starts[-1]].view(np.uint8).data
+        bits += part.level_bits[part.bit_starts[0] : part.bit_starts[-1]].data
+        for joined, own in (node_starts, part.node_starts), (bit_starts, part.bit_starts):
+            joined += (own[1:] - own[0] + joined[-1]).tolist()
+    return Trees(
+        np.frombuffer(nodes, NODE),
+        np.frombuffer(bits, np.uint8),
+        np.array(node_starts, np.int64),
+        np.array(bit_starts, np.int64),
+    )
 
 
 @step
