@@ -40,7 +40,8 @@ def checked_outcome(y: ArrayLike, X: Data | None, n_rows: int) -> NDArray[Any]:
     """``y`` as a vector with a value for each row of ``X``."""
     if y is None:
         raise ValueError("The fit requires y to be passed, but the target y is None.")
-    values = column_or_1d(y.to_numpy() if isinstance(y, pd.Series) else y, warn=True)
+    is_vector = isinstance(y, pd.Series) and y.dtype.kind != "c"  # so skip a slow general check
+    values = y.to_numpy() if is_vector else column_or_1d(y, warn=True)  # type: ignore[union-attr]
     if len(values) != n_rows:
         raise ValueError(
             f"X and y have different lengths: X has {n_rows:,} rows and y has {len(values):,}."

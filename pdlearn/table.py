@@ -203,7 +203,8 @@ def _columns(frame: pd.DataFrame, schema: Schema) -> NDArray[np.float64]:
     columns = np.empty(frame.shape[::-1])
     special = {*_not_plain_numbers(frame), *np.flatnonzero(schema.n_levels).tolist()}
     plain = [j for j in range(len(columns)) if j not in special] if special else slice(None)
-    columns[plain] = frame.iloc[:, plain].to_numpy(np.float64, na_value=np.nan).T
+    numbers = frame.iloc[:, plain] if special else frame
+    columns[plain] = numbers.to_numpy(np.float64, na_value=np.nan).T
     for j in special:
         column, name, levels = frame.iloc[:, j], schema.names[j], schema.levels[j]
         columns[j] = _numbers(column, name) if levels is None else level_codes(column, levels, name)
