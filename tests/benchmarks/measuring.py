@@ -1,5 +1,6 @@
 """Clocks, peak memory and Markdown tables for the benchmarks. Linux only."""
 
+import ctypes
 import os
 import time
 from contextlib import contextmanager
@@ -28,6 +29,7 @@ def _status_mb(field):
 
 def peak_mb(work):
     """What the work returns, and how far it raised the process's resident memory."""
+    ctypes.CDLL(None).malloc_trim(0)  # or the work could hide in memory that others have freed
     Path("/proc/self/clear_refs").write_text("5")  # resets the high-water mark
     before, result = _status_mb("VmRSS"), work()
     return result, _status_mb("VmHWM") - before

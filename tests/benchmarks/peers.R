@@ -9,10 +9,10 @@ mtry <- as.integer(args[3])
 trees <- as.integer(args[4])
 
 # R's clock ticks in milliseconds, so a short job is timed as the mean of many runs.
-cpu_seconds <- function(work) {
+cpu_seconds <- function(work, budget = 0.3) {
   start <- proc.time()
   runs <- 0
-  while ((spent <- sum((proc.time() - start)[1:2])) < 0.3) {
+  while ((spent <- sum((proc.time() - start)[1:2])) < budget) {
     work()
     runs <- runs + 1
   }
@@ -55,6 +55,9 @@ if (args[5] == "subsample") {
   fitting <- if (first > 0.3) first else cpu_seconds(fit)
   report("fit", fitting)
   report("predict", cpu_seconds(function() predictions(forest)))
-  # Both compute importance inside the fit, so it is timed as a difference.
-  report("importance", cpu_seconds(function() fit(permuted)) - fitting)
+  # Both compute importance inside the fit, so it is timed as a difference. That magnifies noise,
+  # so the two fits take turns, and the best time of each counts.
+  turns <- max(1, min(10, floor(6 / fitting)))
+  both <- replicate(turns, c(cpu_seconds(function() fit(permuted), 0.15), cpu_seconds(fit, 0.15)))
+  report("importance", min(both[1, ]) - min(both[2, ], fitting))
 }

@@ -53,8 +53,14 @@ def _costs(n):
             "Effect size": partial(pdl.effect_size, forest, X, "x0"),
             "Importance": partial(pdl.oob_importance, forest, X, y),
         }
-        found = {name: peak_mb(partial(cpu_seconds, job, most=3)) for name, job in jobs.items()}
+        found = {name: _cost(job) for name, job in jobs.items()}
     return found
+
+
+def _cost(job):
+    """Memory is that of the first run alone: a second fit would still hold the first forest."""
+    first, megabytes = peak_mb(partial(cpu_seconds, job, most=1))
+    return min(first, cpu_seconds(job, budget=1.5, most=5)), megabytes
 
 
 def ten_times_rows():
@@ -66,10 +72,9 @@ def ten_times_rows():
     for n, before, after in zip(sizes, costs, costs[1:], strict=False):
         for job, (seconds, megabytes) in before.items():
             slower = after[job][0] / seconds
-            # Below a few megabytes, a job fits in memory that the process already holds.
-            larger = after[job][1] / megabytes if megabytes > 5 else None
-            met = slower <= 20 and (larger or 0) <= 11
-            yield f"{job}, from {n:,} rows", times(slower), times(larger) if larger else "–", met
+            larger = after[job][1] / megabytes
+            met = slower <= 20 and larger <= 11
+            yield f"{job}, from {n:,} rows", times(slower), times(larger), met
 
 
 def main():
