@@ -14,6 +14,7 @@ from ..effects.size import measure, scaled_terms
 from ..effects.terms import Reference, Terms
 from ..forest.bagging import read_bagged
 from ..forest.estimators import BaseForest
+from ..forest.fitting import ANY_DEPTH
 from ..forest.grower import Settings
 from ..forest.kernel import Floats
 from ..forest.model import read_model
@@ -23,7 +24,7 @@ from ..parallel.libraries import limit_process
 from ..seeds import RandomState, root_seed
 from ..table import Data, Features
 from .cautions import Finding
-from .learner import ANY_DEPTH, Learner
+from .learner import Learner
 from .levels import Levels
 from .result import DebiasedEffects
 from .slopes import Slope

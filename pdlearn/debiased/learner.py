@@ -1,8 +1,8 @@
-"""The one learner behind the correction: a straight-line trend, and a forest on what it leaves.
+"""The one learner behind the correction: a smooth trend, and a forest on what it leaves.
 
 A forest is flat beyond its data. Where features are correlated, partial dependence asks about
 rows beyond the data, and no residual can show what the forest gets wrong there. A trend carries
-on, so strong straight-line effects are taken out first. The same learner predicts the outcome
+on, so strong, smooth effects are taken out first. The same learner predicts the outcome
 from all features, and each feature from the others.
 """
 
@@ -26,6 +26,7 @@ from .trend import Trend, fit_trend
 
 _OUTCOME_TREES = 100
 _SMALL_TREES = 60
+_RANKING_TREES = 30
 _MAX_CANDIDATES = 20  # at each split of a small forest
 _MAX_SHARE = 1.5  # above 1, since a forest understates what it finds
 
@@ -94,6 +95,16 @@ class Learner:
         """Predict a feature, or one of its levels, from the others. ``rows`` have it observed."""
         plan = self._small_plan(3, max(10, int(len(rows) ** 0.5 / 2)))
         return self._learn(target, rows, feature, plan, 1 + level, 1)
+
+    def ranking(self, feature: int, target: Floats, rows: Ints, level: int) -> Floats:
+        """A level's chance in each of ``rows``, out of bag, from a forest alone with large leaves.
+
+        It finds a corner where the level never occurs, which a trend would blur.
+        """
+        n_candidates = min(len(self.data.columns) - 1, _MAX_CANDIDATES)
+        settings = Settings(n_candidates, int(3 * len(rows) ** 0.5), ANY_DEPTH, True)
+        grown = self._grow(target, rows, feature, Plan(_RANKING_TREES, settings), 1 + level, 1)
+        return grown.oob_prediction[rows]
 
     def background(self, feature: int, y: Floats, outcome: Learned) -> Floats:
         """What the other features alone say of the outcome, out of bag, in units of the noise.

@@ -10,7 +10,7 @@ from ..effects.scales import ODDS_RATIO, is_ratio
 from ..effects.terms import Terms
 from ..forest.kernel import Floats, Ints
 from .balance import Balance
-from .cautions import MIN_EVENTS, MIN_ROWS, RARELY, Finding, linear_overlap
+from .cautions import MIN_EVENTS, MIN_ROWS, RARELY, Finding, blind_spot, linear_overlap
 from .learner import Learned, Learner
 from .patterns import LIKELY, SLIGHT, Others, other_features, patterns, stack
 from .regressors import standardised
@@ -61,6 +61,7 @@ class Levels:
         values, slopes, at_bound = self._on_scale(means.values, scale)
         n_events = np.full(len(values), np.inf) if scale is None else self._events(means.fit)
         overlap, base_effects = self._overlap(given, others), means.row_effects(base)
+        blind = self._blind_spots(given) * means.fit.variance**0.5
 
         def compare(k: int) -> Finding:
             pair, gradient = [k, base], np.zeros(len(values))
@@ -76,6 +77,7 @@ class Levels:
                 float(np.mean(means.stranded.get(k, False) | means.stranded.get(base, False))),
                 n_events[pair].min(),
                 at_bound[pair].max(),
+                float(np.linalg.norm(gradient * blind)),
             )
 
         return [compare(k) for k in range(len(values)) if k != base]
@@ -130,6 +132,19 @@ class Levels:
         risk = (fewer + 2) / (counts + 4)
         fit.noise = np.maximum(fit.noise, (risk * (1 - risk) * (fewer < MIN_EVENTS))[self.group])
         return fewer
+
+    def _blind_spots(self, given: Mapping[int, Learned]) -> Floats:
+        """Each level's `blind_spot`, by whichever prediction of the level shows the larger."""
+        spots = np.zeros(len(self.shares))
+        for k, fit in given.items():
+            scores = [fit.predicted[self.rows]]
+            if len(fit.trend.terms):  # the level clearly depends on other features
+                dummy = 1.0 * (self.column == self.grid.points[k])
+                scores.append(self.learner.ranking(self.grid.feature, dummy, self.rows, k))
+            spots[k] = max(blind_spot(score, self.group == k) for score in scores)
+            if len(spots) == 2:
+                spots[1 - k] = max(blind_spot(-score, self.group != k) for score in scores)
+        return spots
 
     def _overlap(self, given: Mapping[int, Learned], others: Others) -> Floats:
         lines, counts = others.lines[:, self.rows], self.grid.counts

@@ -55,7 +55,7 @@ class CurvedDesign:
         }
 
 
-def _table(
+def feature_table(
     rng: np.random.Generator, z: Floats, x: Floats, p_t: Floats, b: Floats, c: Floats, idle: Floats
 ) -> pd.DataFrame:
     """``p_t`` is the chance that t is 1; ``b`` and ``c`` are those levels' log odds against a."""
@@ -69,7 +69,7 @@ def _bell_features(rng: np.random.Generator, n: int) -> pd.DataFrame:
     z, (e, f) = rng.normal(size=(5, n)), rng.normal(size=(2, n))
     x = 0.6 * z[0] + 0.4 * np.abs(z[1]) + (0.5 + 0.5 * expit(2 * z[1])) * e
     p_t = expit(0.8 * z[0] - 0.5 * z[1])
-    return _table(rng, z, x, p_t, 0.7 * z[0], -0.6 * z[1], 0.7 * z[0] + 0.7 * f)
+    return feature_table(rng, z, x, p_t, 0.7 * z[0], -0.6 * z[1], 0.7 * z[0] + 0.7 * f)
 
 
 def _bell_mean(X: pd.DataFrame) -> pd.Series:
@@ -82,7 +82,7 @@ def _dose_features(rng: np.random.Generator, n: int) -> pd.DataFrame:
     z = rng.random((5, n))
     x, p_t = rng.gamma(3, (0.4 + 1.2 * z[0]) / 3), 0.2 + 0.6 * (z[1] > 0.5) * np.sqrt(z[0])
     idle = (2 * z[1] - 1) ** 2 + 0.3 * rng.normal(size=n)
-    return _table(rng, z, x, p_t, 2 * z[0] - 1.3, np.sin(6 * z[2]) - 0.5, idle)
+    return feature_table(rng, z, x, p_t, 2 * z[0] - 1.3, np.sin(6 * z[2]) - 0.5, idle)
 
 
 def _dose_mean(X: pd.DataFrame) -> pd.Series:
@@ -101,7 +101,7 @@ def _patchy_features(rng: np.random.Generator, n: int) -> pd.DataFrame:
     z, (e, f) = rng.normal(size=(5, n)), rng.normal(size=(2, n))
     box, disc = _patches(*z[:4])
     x, p_t = 1.2 * box + 0.8 * disc + (0.7 + 0.5 * disc) * e, 0.25 + 0.35 * box + 0.15 * disc
-    return _table(rng, z, x, p_t, 1.2 * box - 0.5, 1.2 * disc - 0.5, box - disc + f)
+    return feature_table(rng, z, x, p_t, 1.2 * box - 0.5, 1.2 * disc - 0.5, box - disc + f)
 
 
 def _patchy_mean(X: pd.DataFrame) -> pd.Series:
@@ -116,7 +116,9 @@ def _clinic_features(rng: np.random.Generator, n: int) -> pd.DataFrame:
     z = np.array([age, marker, smoker, rng.poisson(2, n), rng.normal(size=n)])
     x = 0.5 * np.maximum(age, 0) + 0.6 * np.log(marker) + 0.5 * smoker + (0.7 + 0.3 * smoker) * e
     p_t = expit(-0.8 + 0.9 * (age > 0.5) + 0.25 * z[3] - 0.6 * smoker)
-    return _table(rng, z, x, p_t, 0.6 * age, smoker - 0.7 + 0.3 * marker, np.sqrt(marker) + 0.4 * f)
+    return feature_table(
+        rng, z, x, p_t, 0.6 * age, smoker - 0.7 + 0.3 * marker, np.sqrt(marker) + 0.4 * f
+    )
 
 
 def _clinic_mean(X: pd.DataFrame) -> pd.Series:
@@ -131,7 +133,7 @@ def _field_features(rng: np.random.Generator, n: int) -> pd.DataFrame:
     z[1] = 0.4 * z[0] + 0.6 * z[1]
     x = 4 * rng.beta(1 + 3 * z[0], 1 + 3 * z[2])
     p_t, idle = 0.15 + 0.7 * np.minimum(z[1], z[3]) ** 0.7, z[0] * z[2] + 0.2 * rng.normal(size=n)
-    return _table(rng, z, x, p_t, 3 * (z[1] - 0.6), 1 - 5 * np.abs(z[2] - 0.5), idle)
+    return feature_table(rng, z, x, p_t, 3 * (z[1] - 0.6), 1 - 5 * np.abs(z[2] - 0.5), idle)
 
 
 def _field_mean(X: pd.DataFrame) -> pd.Series:
@@ -145,7 +147,9 @@ def _shop_features(rng: np.random.Generator, n: int) -> pd.DataFrame:
     z = np.array([size, season, rng.integers(5, size=n), rng.random(n) < 0.4, rng.normal(size=n)])
     x = np.exp(0.25 * np.log(size) + 0.15 * np.cos(season) + 0.1 * z[3] + 0.3 * e)
     p_t = expit(np.sin(season) + 0.3 * (z[2] - 2))
-    return _table(rng, z, x, p_t, np.log(size), 0.9 * z[3] - 0.15 * z[2], 0.4 * z[2] + 0.6 * f)
+    return feature_table(
+        rng, z, x, p_t, np.log(size), 0.9 * z[3] - 0.15 * z[2], 0.4 * z[2] + 0.6 * f
+    )
 
 
 def _shop_mean(X: pd.DataFrame) -> pd.Series:
@@ -159,7 +163,9 @@ def _river_features(rng: np.random.Generator, n: int) -> pd.DataFrame:
     z[1] = 0.6 * z[0] + 0.8 * z[1]
     x = np.tanh(z[0]) + 0.3 * z[1] * z[2] + (0.8 + 0.3 * (z[3] > 0)) * e
     p_t = expit(0.5 * z[2] ** 2 - 0.5 + 0.6 * z[1])
-    return _table(rng, z, x, p_t, np.abs(z[3]) - 0.8, 0.5 * (z[0] - z[2]), np.abs(z[1]) + 0.5 * f)
+    return feature_table(
+        rng, z, x, p_t, np.abs(z[3]) - 0.8, 0.5 * (z[0] - z[2]), np.abs(z[1]) + 0.5 * f
+    )
 
 
 def _river_mean(X: pd.DataFrame) -> pd.Series:
@@ -173,7 +179,9 @@ def _school_features(rng: np.random.Generator, n: int) -> pd.DataFrame:
     z[2], z[3] = rng.binomial(4, expit(0.5 * z[0])), rng.random(n) < 0.5
     x = 4 * expit(0.7 * z[0] + 0.2 * z[2] - 0.5 * z[3] + e)
     p_t = expit(0.4 * (z[2] - 2) - 0.4 * z[1] ** 2 + 0.3)
-    return _table(rng, z, x, p_t, 0.8 * z[3] - 0.4, 0.6 * np.tanh(z[0] + z[1]), 0.5 * z[2] + f)
+    return feature_table(
+        rng, z, x, p_t, 0.8 * z[3] - 0.4, 0.6 * np.tanh(z[0] + z[1]), 0.5 * z[2] + f
+    )
 
 
 def _school_mean(X: pd.DataFrame) -> pd.Series:
@@ -186,7 +194,9 @@ def _oven_features(rng: np.random.Generator, n: int) -> pd.DataFrame:
     z, (e, f) = rng.uniform(-1, 1, (5, n)), rng.normal(size=(2, n))
     x = 0.8 * z[0] + z[1] ** 2 + (0.6 + 0.15 * z[2]) * e
     p_t = 0.5 + 0.3 * np.sin(2 * z[0] + z[2])
-    return _table(rng, z, x, p_t, z[0] * z[1] + z[3], -1.2 * z[1], np.cos(2 * z[0]) + 0.4 * f)
+    return feature_table(
+        rng, z, x, p_t, z[0] * z[1] + z[3], -1.2 * z[1], np.cos(2 * z[0]) + 0.4 * f
+    )
 
 
 def _oven_mean(X: pd.DataFrame) -> pd.Series:

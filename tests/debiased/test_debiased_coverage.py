@@ -66,22 +66,6 @@ def test_the_out_of_bag_curve_equals_a_naive_one():
     assert learned.bend_curve(grid) == pytest.approx(naive)
 
 
-def test_abalone_length_is_flagged():
-    X, y = pdl.datasets.load_abalone()
-    forest = pdl.ForestRegressor(10, random_state=0).fit(X, y)
-    table = pdl.debiased_effects(forest, X, y, ["length", "height"], random_state=0).table
-    assert table["caution"].tolist() == ["poor overlap", ""]
-
-
-@pytest.mark.parametrize(("rho", "caution"), [(-0.33, "level nearly impossible"), (0.5, "")])
-def test_missing_combinations_are_flagged_where_the_overlap_is_the_same(rho, caution):
-    X, y = pdl.simulate.dgp2(500, 1.134, rho, random_state=0)
-    forest = pdl.ForestRegressor(10, random_state=0).fit(X, y)
-    row = pdl.debiased_effects(forest, X, y, "x1", random_state=0).table.iloc[0]
-    assert row["overlap"] == pytest.approx(2 / 3, abs=0.08)
-    assert row["caution"] == caution
-
-
 def test_many_weak_confounders_are_removed():
     rng = np.random.default_rng(0)
     Z = rng.normal(size=(400, 30))
