@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..plots.paper import TERM_COLOURS, TERM_LABELS
-from ..plots.style import BLUE, GREY, INK, RED
+from ..plots.style import BLUE, GREY, INK, RED, SILVER
 from ..reproduce import Cell, load_published
 from ..reproduce.recipes import _paper, table3, table4, table_a1
 from ..simulate import Study
@@ -19,6 +19,7 @@ from .base import Choice, Explorer, Partial, Slider, Steps
 _FEATURES = {label: term for term, label in TERM_LABELS.items()}
 _SIZES = [40, 100, 250, 500]
 _BETAS = list(_paper.BETAS)
+_REPEATS = 200
 _published = cache(load_published)
 
 
@@ -51,8 +52,8 @@ def _draw_spread(ax: Axes, study: Study) -> None:
     ax.legend(loc="upper center", ncols=2, frameon=False, borderaxespad=0)
 
 
-def _means(study: Study) -> pd.Series:
-    return study.cases["estimate"].groupby("term").mean()
+def _means(study: Study, column: str = "estimate") -> pd.Series:
+    return study.cases[column].groupby("term").mean()
 
 
 class RepeatedEstimates(Explorer):
@@ -67,13 +68,14 @@ class RepeatedEstimates(Explorer):
 
     def compute(self) -> Iterator[Partial]:
         method = partial(_paper.estimate, trees=_paper.FULL_TREES)
-        yield from _watch(_paper.cell({"n": self.rows, "beta": self.beta}, method, 200), first=3)
+        key = {"n": self.rows, "beta": self.beta}
+        yield from _watch(_paper.cell(key, method, _REPEATS), first=3)
 
     def draw(self, study: Study, left: Axes, right: Axes) -> None:
         estimates, truth = study.of(self.term)["estimate"], study.truth[self.term]
         span = (min(truth - 0.5, estimates.min()), max(truth + 0.5, estimates.max()))
         heights, edges = np.histogram(estimates, 50, span)
-        left.stairs(heights, edges, fill=True, color="#C8C8C8")
+        left.stairs(heights, edges, fill=True, color=SILVER)
         left.axvline(truth, color=INK, linewidth=2, label="Truth")
         left.axvline(estimates.mean(), color=BLUE, linewidth=2, linestyle="--", label="Mean")
         left.set(title="One estimate from each data set", xlabel="Estimate", ylabel="Data sets")
@@ -88,7 +90,7 @@ class RepeatedEstimates(Explorer):
         right.axhline(0, color=GREY, linewidth=1)
         if (published := self._paper("bias")) is not None:
             right.axhline(published, color=RED, linestyle=":", linewidth=2, label="The paper")
-        right.set(title="The bias, as data sets are added", xlim=(0, 200), ylim=(-0.1, 0.5))
+        right.set(title="The bias, as data sets are added", xlim=(0, _REPEATS), ylim=(-0.1, 0.5))
         right.set(xlabel="Data sets so far", ylabel="Truth minus mean estimate")
         right.legend(loc="upper right", frameon=False)
 
@@ -121,7 +123,7 @@ class EarlySplits(Explorer):
         yield from _watch(_paper.cell(key, method, 100), first=3)
 
     def draw(self, study: Study, left: Axes, right: Axes) -> None:
-        early = study.cases["early"].groupby("term").mean()
+        early = _means(study, "early")
         rows = np.arange(len(early))
         left.barh(rows, early, 0.6, color=[TERM_COLOURS[term] for term in early.index])
         left.set_yticks(rows, [TERM_LABELS[term].replace(" (", "\n(") for term in early.index])
@@ -131,7 +133,7 @@ class EarlySplits(Explorer):
         right.set_title(f"Estimates from {study.n_cases} data sets")
 
     def describe(self, study: Study) -> str:
-        early, means = study.cases["early"].groupby("term").mean(), _means(study)
+        early, means = _means(study, "early"), _means(study)
         return (
             f"With mtry = {self.mtry}, x1 is in the first two splits of {early['x1']:.0%} of trees "
             f"and x2 of {early['x2']:.0%}. Their mean estimates are {means['x1']:.2f} and "
@@ -187,12 +189,15 @@ class CoverageCell(Explorer):
         right.legend(loc="lower right", frameon=False)
 
     def describe(self, study: Study) -> str:
+        if study.n_cases == 1:
+            return "The first data set's interval is on its way. This is a rough preview of it."
         _, upper, covers = self._intervals(study)
-        below = (upper < study.truth[self.term]).sum()
+        below, undefined = (upper < study.truth[self.term]).sum(), np.isnan(upper).sum()
         return (
             f"{covers.sum()} of {len(covers)} intervals for {self.term} hold the truth "
             f"({covers.mean():.0%}), and {below} lie wholly below it. "
-            f"The paper found {self._paper():.1%} in 1,000 data sets."
+            + (f"{undefined} could not be computed, and count as misses. " if undefined else "")
+            + f"The paper found {self._paper():.1%} in 1,000 data sets."
         )
 
     def _intervals(self, study: Study) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -226,9 +231,9 @@ class CorrelatedFeatures(Explorer):
         ax.set_title(f"Estimates from {study.n_cases} data sets")
 
     def describe(self, study: Study) -> str:
-        means = _means(study).round(2) + 0.0  # so that none reads −0.00
+        means = _means(study)
         return (
             f"With ρ = {self.rho}, the mean estimates of x1 and x2 are {means['x1']:.2f} and "
-            f"{means['x2']:.2f}, for a true {self.beta}. The null features get {means['x3']:.2f} "
-            f"(x3) and {means['x8']:.2f} (x8)."
+            f"{means['x2']:.2f}, for a true {self.beta}. The null features get {means['x3']:z.2f} "
+            f"(x3) and {means['x8']:z.2f} (x8)."
         )
