@@ -54,7 +54,8 @@ def figure(value: float, digits: int = 3) -> str:
 def round_step(values: pd.Series) -> float:
     """The largest of 1, 2, 5, 10, 20 and so on that is within the feature's usual spread."""
     middle = values.quantile(0.75) - values.quantile(0.25)
-    spread = min(values.std(), middle or np.inf)
+    size = values.abs().max()  # squares of the values themselves could underflow
+    spread = min((values / size).std() * size, middle or np.inf)
     power = 10.0 ** floor(log10(spread))
     step = max((k * power for k in (2, 5) if k * power <= spread), default=power)
     return max(step, 1) if (values.dropna() % 1 == 0).all() else step

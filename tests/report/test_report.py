@@ -185,3 +185,9 @@ def test_progress_rises_and_can_stop_the_run(table):
     assert seen == sorted(seen) and seen[-1] == 1
     with pytest.raises(ZeroDivisionError):
         analyze(table, progress=lambda done, total: 1 / (done < 40))
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_a_step_follows_extreme_units(unit):
+    values = pd.Series(np.linspace(0, 1, 50))  # the standard deviation is 0.3
+    assert round_step(values * unit) / unit == pytest.approx(0.2)
