@@ -1,8 +1,9 @@
 """One look for every picture: a colour-blind-safe palette on an opaque white ground."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from matplotlib.axes import Axes
+if TYPE_CHECKING:  # commands that only want a colour need not wait for matplotlib
+    from matplotlib.axes import Axes
 
 # The palette of Okabe and Ito (2008), without its yellow, which a projector washes out.
 BLUE = "#0072B2"
@@ -22,20 +23,20 @@ def plain(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
-def tidy(ax: Axes) -> Axes:
+def tidy(ax: "Axes") -> "Axes":
     """Give axes the course's look."""
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
     return ax
 
 
-def legend_above(ax: Axes, **style: Any) -> None:
+def legend_above(ax: "Axes", **style: Any) -> None:
     """Put the legend in one row above the axes, where it hides nothing."""
     columns = len(ax.get_legend_handles_labels()[1])
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, frameon=False, **style)
 
 
-def axes(ax: Axes | None, *, height: float = 3.6) -> Axes:
+def axes(ax: "Axes | None", *, height: float = 3.6) -> "Axes":
     """The caller's axes, or new ones in a pyplot figure ``height`` inches high."""
     if ax is None:
         from matplotlib import pyplot
