@@ -23,8 +23,9 @@ def plot_debiased(effects: "DebiasedEffects", ax: Axes | None) -> Axes:
     if len(doubted):
         spans = (doubted[name] for name in ("row", "lower", "upper"))
         ax.hlines(*spans, color=RED, linewidth=2.5, linestyle=(0, (1, 0.7)), label="Not trusted")
-    ax.plot(shown["forest_estimate"], shown["row"], "x", color=INK, label="Uncorrected forest")
-    legend_above(ax, columnspacing=1)
+    ax.plot([], [], "o", mfc="white", mec=INK, label="Estimate")
+    ax.plot(shown["forest_estimate"], shown["row"], "x", color=INK, label="Uncorrected")
+    legend_above(ax, columnspacing=1, handlelength=1.5, handletextpad=0.4)
     if is_ratio(effects.scale):
         ratio_axis(ax, shown[["lower", "upper", "forest_estimate"]].to_numpy())
     return ax

@@ -32,6 +32,7 @@ def test_is_stored_fit_to_read(path):
     assert path.stat().st_size < 1_000_000
     assert "vnd.jupyter.widget" not in path.read_text("utf-8"), "run pdlearn refresh"
     assert all("slide_type" in cell.metadata.get("slideshow", {}) for cell in cells(path))
+    assert not any("\n## " in cell.source for cell in cells(path, "markdown")), "split the cell"
     code = cells(path, "code")
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     for output in (output for cell in code for output in cell.outputs):
