@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from threading import get_ident
 
 import numpy as np
 
 from ..limits import require_memory
 from ..parallel import imap, n_threads
 from ..seeds import task_rng
-from .grower import Sample, Settings, draw_bag, grow_trees, workspace
+from .grower import Sample, Settings, Workspace, draw_bag, grow_trees, workspace
 from .kernel import Floats, Ints, kernel
 from .sorting import SortedColumns
 from .trees import LEAF, NODE, Trees, join
@@ -99,11 +101,14 @@ def grow_forest(
     scaled = (y - centre) / unit
     sample = Sample(scaled, pool, float(scaled[pool].mean()))
 
+    @cache
+    def workspace_of(thread: int) -> Workspace:
+        return workspace(data, len(pool), carry_lists)
+
     def grow_block(i: int) -> tuple[Trees, Floats | float]:
         start, stop = blocks[i]
         trees = _room_for(stop - start, n, int(data.n_levels.max()))
-        work = workspace(data, len(pool), carry_lists)
-        grow_trees(data, sample, settings, seeds[start:stop], work, trees)
+        grow_trees(data, sample, settings, seeds[start:stop], workspace_of(get_ident()), trees)
         _restore_units(trees.nodes[: trees.node_starts[-1]], centre, unit, plan.vote)
         sums = sum_predictions(trees, data.columns, bags.counts(start, stop)) if oob else 0.0
         return trees, sums
