@@ -89,7 +89,7 @@ read_result = ChoiceExercise(
     options=[
         wrong(
             "They are right: 0.33 lies outside a 95% interval.",
-            "That would follow if the interval covered 95% of the time. Here it covers about 45%.",
+            "That would follow if the interval covered 95% of the time. Here it covers about half.",
         ),
         wrong(
             "They should use 10,000 resamples, and then conclude.",
@@ -97,7 +97,7 @@ read_result = ChoiceExercise(
         ),
         right(
             "It is not ruled out: a true 0.33 often gives just such an interval.",
-            "The forest shrinks this effect to about a third, and more than half of the intervals "
+            "The forest shrinks this effect to about a third, and about half of the intervals "
             "then lie wholly below the truth.",
         ),
         wrong(

@@ -16,15 +16,12 @@ BETAS = (0.05, 0.331, 1.134)
 SIZES = (40, 100, 250, 500, 1000)
 TERMS = ["x1", "x2", "x3", "x8"]  # uniform and binary with an effect, then the same without
 FULL_TREES = 300
-
-# The stored runs have this many times the numbers of cases below and in table3.
-SCALE = 2
-_CASES = {40: 300, 100: 300, 250: 150, 500: 75, 1000: 40}  # small samples are cheap, and noisy
+_CASES = {40: 5000, 100: 5000, 250: 2500, 500: 1200, 1000: 600}  # small samples are cheap and noisy
 
 
 def n_cases(n: int, full: bool) -> int:
     """The cases in a cell that studies the estimate alone."""
-    return 10_000 if full else SCALE * _CASES[n]
+    return 10_000 if full else _CASES[n]
 
 
 def cell(key: Mapping[str, Any], method: Method, cases: int) -> Cell:

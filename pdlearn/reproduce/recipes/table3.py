@@ -7,9 +7,9 @@ import pandas as pd
 
 from ...effects.bootstrap import bootstrap_effects
 from ..cells import Cell
-from ._paper import BETAS, FULL_TREES, SCALE, TERMS, cell, grow
+from ._paper import BETAS, FULL_TREES, TERMS, cell, grow
 
-_CASES = {40: 100, 100: 80, 250: 50, 500: 40}
+_CASES = {40: 1000, 100: 1000, 250: 800, 500: 640}
 _FULL_CASES = 1000
 
 
@@ -20,7 +20,7 @@ def settings(full: bool) -> dict[str, Any]:
 def cells(full: bool) -> list[Cell]:
     method = partial(intervals, **settings(full))
     return [
-        cell({"n": n, "beta": b}, method, _FULL_CASES if full else min(_FULL_CASES, SCALE * cases))
+        cell({"n": n, "beta": b}, method, _FULL_CASES if full else cases)
         for n, cases in _CASES.items()
         for b in BETAS
     ]
