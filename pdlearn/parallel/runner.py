@@ -112,6 +112,7 @@ def _share_out(workers: Threads | Engines, results: Results, report: Report) -> 
     queue = [(stretch.start, stretch.stop) for stretch in results.missing()]  # a heap
     running: dict[int, tuple[range, Future[Any]]] = {}
     appetite: dict[int, int] = defaultdict(lambda: 1)
+    fullest = 0  # the most tasks that one chunk has finished
 
     def put_back(start: int, stop: int) -> None:
         if start < stop:
@@ -122,8 +123,10 @@ def _share_out(workers: Threads | Engines, results: Results, report: Report) -> 
         ready = workers.ready()
         for worker in ready:
             if queue and worker not in running:
-                # Chunks shrink towards the end, so that the workers finish together.
-                share = max(1, (results.n_tasks - results.n_done) // (2 * len(ready)))
+                # Chunks shrink towards the end, so that the workers finish together. But
+                # a sliver would cost more to send than to run.
+                left = results.n_tasks - results.n_done
+                share = max(1, fullest // 12, left // (2 * len(ready)))
                 start, stop = heapq.heappop(queue)
                 chunk = range(start, min(stop, start + appetite[worker], start + share))
                 put_back(chunk.stop, stop)
@@ -137,8 +140,9 @@ def _share_out(workers: Threads | Engines, results: Results, report: Report) -> 
                 rows = workers.collect(worker, future)
                 results.add(chunk.start, rows)
                 put_back(chunk.start + len(rows), chunk.stop)
-                # A worker stops when its time is up, so double only after a finished chunk.
-                appetite[worker] = 2 * len(rows) if len(rows) == len(chunk) else max(1, len(rows))
+                # A worker stops when its time is up, so grow only after a finished chunk.
+                appetite[worker] = 8 * len(rows) if len(rows) == len(chunk) else max(1, len(rows))
+                fullest = max(fullest, len(rows))
                 del running[worker]
         results.save(only_if_due=True)
         report(results.n_done, results.n_tasks)
