@@ -18,6 +18,8 @@ import statistics
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import nbformat
@@ -68,27 +70,35 @@ def places(slider, count=9):
     return [values[i] for i in chosen if values[i] != slider.value]
 
 
-def explorer_rows(topics):
+def _time_explorers(topic):
     from pdlearn.course import catalogue
     from tests.widgets.driving import paused, sliders, upload_a_table
 
-    for topic in catalogue.topics(catalogue.WIDGETS):
-        for cls in catalogue.explorers(topic) if not topics or topic in topics else []:
-            explorer, timings = paused(cls), []
-            upload_a_table(explorer)
-            for name, slider in sliders(explorer).items():
-                home = slider.value
-                for value in places(slider):
-                    start = time.perf_counter()
-                    slider.value = value
-                    timings.append((1000 * (time.perf_counter() - start), f"{name} = {value}"))
-                slider.value = home
-            if explorer.errors:
-                raise explorer.errors[0]
-            if timings:
-                median, (worst, where) = statistics.median(ms for ms, _ in timings), max(timings)
-                within = median <= MEDIAN_MS and worst <= WORST_MS
-                yield f"{topic}.{cls.__name__}", f"{median:.0f}", f"{worst:.0f}", where, within
+    rows = []
+    for cls in catalogue.explorers(topic):
+        explorer, timings = paused(cls), []
+        upload_a_table(explorer)
+        for name, slider in sliders(explorer).items():
+            home = slider.value
+            for value in places(slider):
+                start = time.perf_counter()
+                slider.value = value
+                timings.append((1000 * (time.perf_counter() - start), f"{name} = {value}"))
+            slider.value = home
+        if explorer.errors:
+            raise explorer.errors[0]
+        if timings:
+            median, (worst, where) = statistics.median(ms for ms, _ in timings), max(timings)
+            within = median <= MEDIAN_MS and worst <= WORST_MS
+            rows.append((f"{topic}.{cls.__name__}", f"{median:.0f}", f"{worst:.0f}", where, within))
+    return rows
+
+
+def explorer_rows(topics):
+    """Each lesson gets a process, as it gets a kernel: Python's pauses grow with all it holds."""
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        for rows in pool.map(_time_explorers, topics):
+            yield from rows
 
 
 def main():
@@ -96,8 +106,8 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("topics", nargs="*", metavar="TOPIC")
-    topics = parser.parse_args().topics
     lessons = {path.stem[3:]: path for path in sorted(NOTEBOOKS.glob("*.ipynb"))}
+    topics = parser.parse_args().topics or list(lessons)
     if unknown := set(topics) - set(lessons):
         parser.error(f"no lesson on {sorted(unknown)}; choose from {list(lessons)}")
 
@@ -105,7 +115,7 @@ def main():
     with tempfile.TemporaryDirectory() as cache:
         # numba reads these when it is imported, which is why some imports above are delayed.
         os.environ.update(NUMBA_CACHE_DIR=cache, NUMBA_CPU_NAME="generic")
-        paths = [lessons[topic] for topic in topics or lessons]
+        paths = [lessons[topic] for topic in topics]
         verdicts = [
             table(["Lesson", "Run (s)", "Kernel (MB)", "Compiling (s)"], lesson_rows(paths)),
             table(["Explorer", "Median (ms)", "Worst (ms)", "Worst at"], explorer_rows(topics)),

@@ -74,7 +74,7 @@ def command_rows(folder):
     ):
         arguments = [sys.executable, "-m", "pdlearn", *command.split()]
         run = partial(subprocess.run, arguments, cwd=folder, check=True, capture_output=True)
-        yield f"`pdlearn {command}`", duration(wall_seconds(run))
+        yield f"`pdlearn {command}`", duration(min(wall_seconds(run) for _ in range(3)))
 
 
 def main():
