@@ -9,8 +9,8 @@ from ...effects.bootstrap import bootstrap_effects
 from ..cells import Cell
 from ._paper import BETAS, FULL_TREES, TERMS, cell, grow
 
-_CASES = {40: 1000, 100: 1000, 250: 800, 500: 640}
-_FULL_CASES = 1000
+_SIZES = (40, 100, 250, 500)
+_CASES = 1000
 
 
 def settings(full: bool) -> dict[str, Any]:
@@ -19,11 +19,7 @@ def settings(full: bool) -> dict[str, Any]:
 
 def cells(full: bool) -> list[Cell]:
     method = partial(intervals, **settings(full))
-    return [
-        cell({"n": n, "beta": b}, method, _FULL_CASES if full else cases)
-        for n, cases in _CASES.items()
-        for b in BETAS
-    ]
+    return [cell({"n": n, "beta": b}, method, _CASES) for n in _SIZES for b in BETAS]
 
 
 def intervals(
