@@ -12,12 +12,12 @@ import numpy as np
 
 from ..forest.kernel import Floats, Ints, step
 from ..forest.trees import LEAF, Tree, Trees, goes_right
-from ..forest.walk import VISIT, Visits, deal, out_of_bag
+from ..forest.walk import VISIT, Visits, deal, out_of_bag, push
 from ..limits import require_memory
 from .losses import Score, move
 
-GROUP = 32  # features permuted at once; each has a *slot* in its group
-_SLOT_BITS = np.uint64(5)  # a stray is its place, followed by its feature's slot
+GROUP = 32  # features permuted at once; each has a *slot*, and so a bit of ``Paths.turned``
+_SLOT_BITS = np.uint64(GROUP.bit_length() - 1)  # a stray is its place, followed by its slot
 _UNLISTED = np.uint32(2**32 - 1)
 
 
@@ -145,8 +145,7 @@ def rewalk(tree: Tree, first: int, paths: Paths, score: Score) -> None:
     ones can follow them.
     """
     paths.turned[: paths.stop[0]] = 0
-    root, top = paths.stack[0], 1
-    root.node, root.start, root.stop = 0, 0, 0
+    top = _visit(tree, 0, np.uint64(0), np.uint64(0), 0, paths)
     while top:
         top -= 1
         visit = paths.stack[np.uint64(top)]
@@ -168,6 +167,4 @@ def rewalk(tree: Tree, first: int, paths: Paths, score: Score) -> None:
 @step
 def _visit(tree: Tree, at: int, start: int, stop: int, top: int, paths: Paths) -> int:
     """Stack a node if it has strays, or rows that it might turn. Return the stack's height."""
-    visit = paths.stack[np.uint64(top)]
-    visit.node, visit.start, visit.stop = at, start, stop
-    return top + ((stop > start) | _splits_rows(tree, at, paths))
+    return max(push(paths.stack, top, at, start, stop, 0), top + _splits_rows(tree, at, paths))
