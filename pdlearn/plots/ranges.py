@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from .style import GREY, INK, PALETTE, axes, legend_above, plain
+from .style import DOT, GREY, INK, PALETTE, axes, legend_above, plain
 
 MAX_ROWS = 30
 
@@ -33,8 +33,7 @@ def plot_ranges(
         lower, upper = ends.loc[shown.index, ["lower", "upper"]].to_numpy().T
         colour = PALETTE[i % len(PALETTE)]
         ax.hlines(height, lower, upper, color=colour, linewidth=3, label=plain(name))
-        # The dot is hollow and lies under the bar, so that a bar narrower than the dot still shows.
-        ax.plot(shown.to_numpy(), height, "o", mfc="white", mec=INK, markersize=7.5, zorder=1.9)
+        ax.plot(shown.to_numpy(), height, "o", **DOT)
     if ranges:
         legend_above(ax)
     else:

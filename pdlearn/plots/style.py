@@ -16,6 +16,8 @@ GREY = "#8A8A8A"
 SILVER = "#C8C8C8"  # for histograms, and whatever else stays in the background
 INK = "#222222"
 PALETTE = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY)
+# An estimate's dot is hollow and lies under its bar, so that a bar narrower than the dot shows.
+DOT: dict[str, Any] = {"mfc": "white", "mec": INK, "markersize": 7.5, "zorder": 1.9}
 
 
 def plain(text: object) -> str:

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ..plots.dependence import draw_data_strip
 from ..plots.ranges import plot_ranges
-from ..plots.style import BLUE, GREY, INK, ORANGE, axes, plain
+from ..plots.style import BLUE, DOT, GREY, INK, ORANGE, axes, plain
 from .sentences import CLEAR, UNCLEAR, UNTRUSTED
 from .target import NUMBER, Target
 
@@ -49,7 +49,7 @@ def plot_findings(report: "Report", ax: Axes | None, most: int = MOST_ROWS) -> A
     for verdict, colour in _COLOURS.items():
         if len(rows := found[found["verdict"] == verdict]):
             ax.hlines(rows.index, rows["lower"], rows["upper"], colour, linewidth=3, label=verdict)
-    ax.plot(found["estimate"], found.index, "o", mfc="white", mec=INK, markersize=7.5, zorder=1.9)
+    ax.plot(found["estimate"], found.index, "o", **DOT)
     ax.set_yticks(found.index, [short(text) for text in found["comparison"]])
     ax.set_ylim(len(found) - 0.5, -0.5 - 0.12 * (len(found) + 4))
     ax.legend(
