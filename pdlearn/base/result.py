@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from html import escape
-from math import floor, log10
+from math import floor, isfinite, isnan, log10
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -14,13 +14,27 @@ _MAX_ROWS = 30
 
 
 def number(value: float) -> str:
-    """Three decimals, or more where those would give fewer than two significant digits."""
-    size = abs(value)
-    if size >= 1e12 or 0 < size < 1e-5:
+    """Four significant digits, and fewer below 1: 1,697, 764.9, 3.491, 0.635, 0.026, 0.0046."""
+    size = float(f"{abs(value):.4g}")  # rounded first, so that 99.999 is sized as 100
+    if size == 0 or not isfinite(size):
+        return f"{value:z.3f}"
+    if not 1e-5 <= size < 1e12:
         return f"{value:.2e}"
-    if size >= 1000:
-        return f"{value:,.0f}"
-    return f"{value + 0.0:.{1 - floor(log10(size)) if 0 < size < 0.01 else 3}f}"
+    exponent = floor(log10(size))
+    decimals = max(3 - exponent, 0) if size >= 1 else max(1 - exponent, 3)
+    return f"{value:,.{decimals}f}"
+
+
+def p_number(p_value: float) -> str:
+    """A p-value as journals print it: 0.026, <0.001, or blank if there is none."""
+    if isnan(p_value):
+        return ""
+    return "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
+
+
+def p_in_words(p_value: float) -> str:
+    """The same, for a sentence: p = 0.026, or p < 0.001."""
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
 
 
 class Result(ABC):
@@ -45,13 +59,18 @@ class Result(ABC):
         """Draw the result on ``ax``, or on new axes."""
 
     def __repr__(self) -> str:
-        table = self.to_frame().to_string(float_format=number, max_rows=_MAX_ROWS, min_rows=10)
+        table = self.to_frame().to_string(
+            float_format=number, formatters={"p_value": p_number}, max_rows=_MAX_ROWS, min_rows=10
+        )
         return "\n".join([self.title, table, *self.notes])
 
     def _repr_html_(self) -> str:
         frame = self.to_frame()
         table = frame.to_html(
-            float_format=number, max_rows=10 if len(frame) > _MAX_ROWS else None, border=0
+            float_format=number,
+            formatters={"p_value": p_number},
+            max_rows=10 if len(frame) > _MAX_ROWS else None,
+            border=0,
         )
         notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
         html = f"<p><strong>{escape(self.title)}</strong></p>{table}{notes}"

@@ -10,9 +10,10 @@ from scipy.special import ndtr
 from sklearn.preprocessing import SplineTransformer
 
 from ..base.arrays import Floats
+from ..base.result import p_in_words
 from ..base.wording import counted
 from ..datasets import load_nhefs
-from ..methods.debiased.curve import DebiasedCurve, debiased_curve, p_in_words
+from ..methods.debiased.curve import DebiasedCurve, debiased_curve
 from ..methods.debiased.effects import debiased_effects
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SILVER
 from ..seeds import task_rng

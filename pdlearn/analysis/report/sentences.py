@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ...base.questions import advice
+from ...base.result import p_in_words
 from ...base.table import MISSING_LEVEL
 from ...methods.debiased import cautions
-from ...methods.debiased.curve import p_in_words
 from ...methods.debiased.estimand import Estimand
 from ...methods.debiased.rows import Row
 from ...methods.debiased.scales import ODDS_RATIO, is_ratio

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from ...base.arrays import Floats
-from ...methods.debiased.curve import DebiasedCurve, p_in_words
+from ...base.result import p_in_words
+from ...methods.debiased.curve import DebiasedCurve
 from ..preparing.target import NUMBER, Target
 from .numbers import decimals_for, fixed
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ...base.arrays import Floats, Ints
 from ...base.inference import tails
-from ...base.result import Result
+from ...base.result import Result, p_in_words
 from ...base.table import Data
 from ...models.reading import read_fit
 from ...seeds import RandomState, root_seed, task_rng
@@ -116,10 +116,6 @@ class DebiasedCurve(Result):
         from ...plots.debiased import plot_band
 
         return plot_band(self.to_frame(), self.level, self.outcome, ax, levels=self.has_levels)
-
-
-def p_in_words(p_value: float) -> str:
-    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
 
 
 def debiased_curve(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from ...base.result import p_number
 from ...base.wording import as_text
 from .rows import Row
 from .scales import LABELS
@@ -39,7 +40,7 @@ def paper_table(
         if np.isfinite(numbers["estimate"]):
             ends = [_fixed(numbers[name], decimals) for name in ("estimate", "lower", "upper")]
             line[effect] = "{} ({}, {})".format(*ends)
-            line["p"] = "<0.001" if numbers["p_value"] < 0.001 else _fixed(numbers["p_value"], 3)
+            line["p"] = p_number(numbers["p_value"])
         lines.append(names | line | {"Caution": numbers["caution"]})
     keys = [name for name in ("Feature", "Subgroup", "Level") if name in lines[0]]
     columns = [*keys, "n", "Adjusted mean", effect, "p", "Caution"]

@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 
 from ...base.arrays import Floats, Ints
 from ...base.inference import tails
+from ...base.result import p_in_words
 from ...base.table import MISSING_LEVEL, Data, Features, Table
 from ...base.wording import check_count
 from ...core.effects.terms import Reference, Terms
 from ...models.reading import read_fit
 from ...parallel import Progress
 from ...seeds import RandomState, root_seed, task_rng
-from .curve import p_in_words
 from .debiaser import Adjusted, Debiaser
 from .estimand import Estimand
 from .finding import Compared, centring
