@@ -44,14 +44,3 @@ def test_the_core_loads_no_teaching_or_cluster_libraries():
         "print([m for m in ('matplotlib', 'ipywidgets', 'ipyparallel') if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
-
-
-@pytest.mark.parametrize(
-    ("name", "shape"),
-    [("abalone", (4177, 8)), ("mtcars", (32, 10)), ("birthwt", (189, 8)), ("gbsg2", (686, 8))],
-)
-def test_the_bundled_data_sets_load_whole(name, shape):
-    X, y = getattr(pdl.datasets, f"load_{name}")()
-    assert X.shape == shape
-    assert X.index.equals(y.index)
-    assert not {"low", "bwt", "time", "event"} & set(X)

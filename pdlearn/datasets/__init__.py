@@ -1,4 +1,7 @@
-"""The bundled data sets. Each loader returns fresh copies of ``X`` and ``y``."""
+"""The bundled data sets. Each loader returns fresh copies of ``X`` and ``y``.
+
+The MIT licence does not cover them: ``docs/data_licences.md`` gives the terms of each.
+"""
 
 from importlib.resources import files
 

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -21,6 +24,12 @@ def test_each_is_complete_and_keeps_its_outcome_apart(load, shape, outcome):
     X, y = load()
     assert X.shape == shape and X.notna().all(axis=None) and X.index.equals(y.index)
     assert list(pd.DataFrame(y)) == outcome and not set(outcome) & set(X)
+
+
+def test_every_table_has_its_terms_stated():
+    page = (Path(__file__).parents[2] / "docs/data_licences.md").read_text("utf-8")
+    bundled = {file.name for file in Path(datasets.__file__).parent.glob("*.csv")}
+    assert set(re.findall(r"^\| `(\w+\.csv)`", page, re.MULTILINE)) == bundled
 
 
 def test_neither_form_of_birth_weight_is_a_feature():
