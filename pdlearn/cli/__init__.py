@@ -1,8 +1,8 @@
 """The ``pdlearn`` command.
 
 A subcommand is a module here, named in ``COMMANDS``. The first line of its docstring is its help,
-``configure(parser)`` declares its arguments, and ``run(arguments)`` does the work. It imports the
-rest of the package inside ``run``, so that ``--help`` is quick.
+``configure(parser)`` declares its arguments, and ``run(arguments)`` does the work. It imports
+whatever is slow to load inside ``run``, so that ``--help`` is quick.
 """
 
 import argparse

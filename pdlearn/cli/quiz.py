@@ -7,7 +7,7 @@ and .csv is a spreadsheet.
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .lab import course_source
+from ..jupyter.course_folder import course_source
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -51,7 +51,7 @@ def run(arguments: Namespace) -> int:
         width = max(map(len, reproduce.names()))
         print("\n".join(f"{each:{width}}  {title(each)}" for each in reproduce.names()))
         return 0
-    recipe(name)
+    recipe(name)  # refuses an unknown name
     seed = check_count("--seed", arguments.seed, 0)
     only = dict(arguments.only)
     if len(only) < len(arguments.only):

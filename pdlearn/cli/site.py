@@ -7,7 +7,7 @@ It shows the outputs that the lessons store, and runs nothing. It needs a checko
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from .lab import course_source
+from ..jupyter.course_folder import course_source
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from tornado import web
 
 from ..base.files import replace_file
-from ..cli.lab import (
+from .course_folder import (
     FIRST_LESSON,
     NEW_FOLDER,
     OWN_DATA_LESSON,

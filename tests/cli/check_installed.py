@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from urllib.request import urlopen
 
-from pdlearn.cli.lab import FIRST_LESSON
+from pdlearn.jupyter.course_folder import FIRST_LESSON
 from tests.browser.lab import serve
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -3,7 +3,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from pdlearn.cli.lab import FIRST_LESSON, OWN_DATA_LESSON
+from pdlearn.jupyter.course_folder import FIRST_LESSON, OWN_DATA_LESSON
 from pdlearn.jupyter.launcher import UPLOAD_CODE, place_lesson, place_upload_page
 
 FIRST, OWN_DATA = Path(FIRST_LESSON), Path(OWN_DATA_LESSON)

@@ -120,7 +120,7 @@ class Run(Result):
 
 def load(name: str, *, folder: str | os.PathLike[str] | None = None) -> Run:
     """Read a run that ships with pdlearn, or one that ``pdlearn reproduce`` wrote to ``folder``."""
-    recipe(name)
+    recipe(name)  # refuses an unknown name
     file = (BUNDLED if folder is None else Path(folder).expanduser()) / f"{name}.json"
     try:
         record = json.loads(file.read_text(encoding="utf-8"))
