@@ -71,7 +71,7 @@ def read_needed(path: Path, needed: Callable[[object], bool], **options: Any) ->
         except Unclear as question:
             if needed(question.column) or question.column in options.get("text_columns", []):
                 raise
-            options = question.as_text.added_to(options)
+            options = question.leave_as_text.added_to(options)
 
 
 def _pair(text: str) -> tuple[str, float]:

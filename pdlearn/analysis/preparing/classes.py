@@ -4,7 +4,8 @@ import pandas as pd
 
 from ...base.questions import Answer, Question
 from ...base.wording import listing
-from .columns import NO, YES, as_list, labels, match_label
+from .columns import as_list
+from .labels import NO, YES, labels, match_label
 
 _MOST_ANSWERS = 30  # a column with more labels than this is unlikely to be the one meant
 

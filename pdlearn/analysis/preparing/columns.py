@@ -1,23 +1,19 @@
 """A DataFrame's columns, found by name and read by the same rules as a file's."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from ...base.questions import Answer, Question
 from ...base.wording import suggestion
-from ..reading.cells import as_number, as_text, tidy, tidy_column
+from ..reading.cells import tidy, tidy_column
 from ..reading.columns import interpret
 from ..reading.options import Options, Unclear
+from .labels import one_spelling
 
 Names = Hashable | Iterable[Hashable]
-YES = {"1", "yes", "y", "true"}
-NO = {"0", "no", "n", "false"}
-_SHORT_WORDS = {"no", "m", "f", "y", "n"}
-_IN_FULL = {"y": "yes", "n": "no"}
 
 
 def as_list(given: Any) -> list[Any]:
@@ -37,47 +33,9 @@ def find(table: pd.DataFrame, names: Names) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def label_of(value: object) -> str:
-    """A value as text: 1, not 1.0."""
-    return as_text(value) if isinstance(value, float) else str(value)
-
-
 def plain_number(value: float) -> float:
     """A number as one would type it: 3, not np.float64(3.0)."""
     return int(value) if float(value).is_integer() else float(value)
-
-
-def labels(column: pd.Series) -> list[str]:
-    """The distinct values in order, as text."""
-    values = column.dropna().drop_duplicates()
-    if column.dtype.kind in "iuf" or getattr(column.dtype, "ordered", False):
-        return list(dict.fromkeys(label_of(value) for value in values.sort_values()))
-    return sorted({label_of(value) for value in values}, key=lambda text: (text.casefold(), text))
-
-
-def as_labels(column: pd.Series) -> pd.Series:
-    """The column as an ordered category of its `labels`."""
-    codes, distinct = pd.factorize(column)
-    levels = pd.Index(labels(column))
-    places = np.append(levels.get_indexer([label_of(value) for value in distinct]), -1)
-    category = pd.Categorical.from_codes(places[codes], levels, ordered=True)
-    return pd.Series(category, column.index, name=column.name)
-
-
-def has_label(column: pd.Series, wanted: Sequence[str]) -> pd.Series:
-    """Whether each row's value is one of these labels."""
-    return column.isin([value for value in column.dropna().unique() if label_of(value) in wanted])
-
-
-def match_label(asked: object, known: list[str], name: str) -> str:
-    """The label meant, which a command line can give only as text: 1.0 is 1, and YES is yes."""
-    text = label_of(asked)
-    if text in known:
-        return text
-    alike = (label for label in known if _meaning(label) == _meaning(text))
-    if (label := next(alike, None)) is None:
-        raise ValueError(f"Column {name!r} has no value {text!r}. {suggestion(text, known)}")
-    return label
 
 
 def typed(column: pd.Series, reading: Mapping[str, Any], notes: list[str]) -> pd.Series:
@@ -99,7 +57,7 @@ def typed(column: pd.Series, reading: Mapping[str, Any], notes: list[str]) -> pd
     if column.dtype.kind == "b":
         return column.astype("string").astype(object)
     if column.dtype.kind not in "iuf":
-        return _one_spelling(column, notes)
+        return one_spelling(column, notes)
     column = pd.Series(column.to_numpy(float, na_value=np.nan), column.index, name=name)
     infinite = np.isinf(column)
     if infinite.any():
@@ -122,33 +80,3 @@ def _read_text(column: pd.Series, reading: Mapping[str, Any], notes: list[str]) 
         answers = [Answer(label, {"reading": given}) for label, given in question.answers]
         leave_out = Answer("Leave the column out", {"drop": [column.name]})
         raise Question(question.text, [*answers, leave_out]) from None
-
-
-def _one_spelling(column: pd.Series, notes: list[str]) -> pd.Series:
-    """Join male, Male. and MALE, or Y and Yes, under the commonest. AA and Aa stay apart."""
-    words = column.value_counts().index
-    keys = [normalize("NFKC", word).rstrip(".") for word in words]
-    plain = {key.lower() for key in keys}
-    is_yes_or_no = "yes" in plain or "no" in plain
-    usual: dict[str, str] = {}
-    changes = {}
-    for word, bare in zip(words, keys, strict=True):
-        key = bare.lower()
-        is_word = len(key) > 2 or key in _SHORT_WORDS
-        is_styled = bare in (key, bare.upper(), bare.title(), bare.capitalize())
-        if is_yes_or_no:
-            key = _IN_FULL.get(key, key)
-        if is_word and is_styled and usual.setdefault(key, word) != word:
-            changes[word] = usual[key]
-    if changes:
-        pairs = ", ".join(f"{old!r} as {new!r}" for old, new in list(changes.items())[:5])
-        more = ", and so on" if len(changes) > 5 else ""
-        notes.append(f"In column {column.name!r}, counted {pairs}{more}.")
-    return column.where(~column.isin(list(changes)), column.map(changes))
-
-
-def _meaning(label: str) -> str | float:
-    """What two spellings of one label have in common."""
-    number = as_number(label, ".")
-    word = label.casefold()
-    return _IN_FULL.get(word, word) if number is None else number

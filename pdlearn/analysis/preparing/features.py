@@ -6,7 +6,7 @@ import pandas as pd
 
 from ...base.questions import Answer, Question
 from ...base.table import MAX_LEVELS
-from .columns import as_labels
+from .labels import as_labels
 from .target import FEWEST_CASES
 
 _FEWEST_VALUES = 10

@@ -9,7 +9,9 @@ import pandas as pd
 
 from ...base.questions import Answer, Question
 from ...base.wording import listing
-from .columns import has_label, label_of, labels, match_label, plain_number
+from ..reading.cells import text_of
+from .columns import plain_number
+from .labels import has_label, labels, match_label
 
 _CODE = re.compile(r"-\d|-?(9+[6-9]?|77+|88+)(\.9+)?")  # -1, 9, 98, -999, 88, 99.9
 _UNKNOWN = re.compile(
@@ -46,8 +48,8 @@ def ask_about(column: pd.Series, *, as_outcome: bool, real: Sequence[Any] = ()) 
         codes = [label for label in labels(column) if _UNKNOWN.fullmatch(label)]
     else:
         return
-    known = [label_of(value).casefold() for value in real]
-    if codes := [code for code in codes if label_of(code).casefold() not in known]:
+    known = [text_of(value).casefold() for value in real]
+    if codes := [code for code in codes if text_of(code).casefold() not in known]:
         raise _question(column, codes)
 
 

@@ -9,12 +9,13 @@ from ...base.arrays import Floats
 from ...base.table import as_frame, has_names
 from . import missing_codes, names, weak_points
 from .choices import Choices, Record, read_choices
-from .columns import as_labels, as_list, typed
+from .columns import as_list, typed
 from .features import Feature, Unusable, make_feature
 from .giveaways import check_giveaway
 from .group_signs import Grouping
 from .groups import Groups, choose_groups, find_groupings, outside_groups, read_groups
 from .identifiers import identifier_reason
+from .labels import as_labels
 from .rows import one_row_per_case, rows_with_target
 from .target import Target, check_times, read_target
 from .weights import ask_about_weights, describe_weights

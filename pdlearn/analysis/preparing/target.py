@@ -13,9 +13,11 @@ from ...forest.estimators import BaseForest, ForestClassifier, ForestRegressor
 from ...methods.survival import SurvivalForest
 from ...methods.survival.follow_up import check_reach, check_time, fates
 from ..reading import row_in_file
+from ..reading.cells import text_of
 from .choices import Choices
 from .classes import class_labels, event_labels
-from .columns import has_label, label_of, labels, plain_number
+from .columns import plain_number
+from .labels import has_label, labels
 
 NUMBER, CLASS, SURVIVAL = "number", "class", "survival"
 FEWEST_CASES = 5  # the usual rule of thumb for a cell of a table of counts
@@ -86,7 +88,7 @@ def check_times(table: pd.DataFrame, name: str, source: Mapping[str, Any]) -> No
         return
     where = f"row {row_in_file(source, table.index[rows[0]]):,}"
     if (key := table.columns[0]) != name:
-        where += f", where {key} is {label_of(table[key].iloc[rows[0]])}"
+        where += f", where {key} is {text_of(table[key].iloc[rows[0]])}"
     others = f", and negative in {len(rows) - 1:,} more" if len(rows) > 1 else ""
     negative = [plain_number(time) for time in times.iloc[rows].unique()]
     raise Question(

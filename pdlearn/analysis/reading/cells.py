@@ -60,9 +60,9 @@ def tidy_column(column: pd.Series) -> pd.Series:
     return pd.Series(cells[codes], index=column.index, dtype=object)
 
 
-def as_text(cell: CellValue) -> str:
-    """Return the cell as a spreadsheet shows it: 3, not 3.0."""
-    return cell if isinstance(cell, str) else f"{cell:.15g}"
+def text_of(value: object) -> str:
+    """Return a value as a spreadsheet shows it: 3, not 3.0."""
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
 def as_number(cell: CellValue, mark: str) -> float | None:
@@ -115,4 +115,4 @@ def proven_mark(cells: Iterable[CellValue]) -> str | None:
 
 def quoted(cells: Iterable[CellValue]) -> str:
     """List the first few cells for a message."""
-    return listing((as_text(cell)[:60] for cell in cells), limit=5)
+    return listing((text_of(cell)[:60] for cell in cells), limit=5)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from .cells import MISSING, PLACEHOLDERS, as_number, as_text, proven_mark, quoted
+from .cells import MISSING, PLACEHOLDERS, as_number, proven_mark, quoted, text_of
 from .dates import are_clock_times, find_dates, to_dates, to_hours
 from .numbers import refuse_strays, to_numbers
 from .options import Options
@@ -16,9 +16,9 @@ def interpret(column: pd.Series, mark: str | None, options: Options, notes: list
     if not pd.api.types.is_numeric_dtype(column):
         # Work on the distinct cells, each indexed by the row where it first appears.
         cells = column.dropna().drop_duplicates()
-        cells = cells[~cells.map(as_text).isin([*map(as_text, options.missing)])]
+        cells = cells[~cells.map(text_of).isin([*map(text_of, options.missing)])]
         if str(column.name) in options.text_columns:
-            values = cells.map(as_text)
+            values = cells.map(text_of)
         else:
             values = _convert(cells[~cells.isin(MISSING)], mark, options, notes)
         places = pd.Index(cells[values.index], dtype=object).get_indexer(column)
@@ -45,7 +45,7 @@ def note_missing(cells: pd.Series, notes: list[str]) -> None:
 
 def _convert(cells: pd.Series, mark: str | None, options: Options, notes: list[str]) -> pd.Series:
     """Return the values of the distinct cells, leaving out those that stand for no value."""
-    texts = cells.map(as_text).astype(object)
+    texts = cells.map(text_of).astype(object)
     lower = texts.str.lower()
     given = ~lower.isin(PLACEHOLDERS)
     if not given.any():

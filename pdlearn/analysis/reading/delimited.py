@@ -4,49 +4,22 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice, zip_longest
 
-import chardet
 import clevercsv
 import numpy as np
 import pandas as pd
 
 from ...base.limits import require_memory
 from ...base.questions import Question
-from .cells import CellValue, is_number, quoted, tidy
+from .cells import CellValue, is_number, tidy
 from .codes import LONG_CODE, decimal_mark, sign_of_codes
 from .header import TOP_ROWS, column_name, find_header
 from .layout import Cells
-from .options import ENCODINGS, SEPARATORS, Options, answers_for
+from .options import SEPARATORS, Options, answers_for
 
-# With more code pages to choose from, chardet misreads many Western tables.
-_CANDIDATES = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _PLAIN_MISSING = ["", "NA", "NaN"]
 _BYTES_PER_CELL = 25  # At the peak of parsing. Short cells take far more than their text does.
-
-
-def decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
-    """Return the text, with plain line ends and no byte-order mark, padding or end-of-file mark."""
-    detect = partial(chardet.detect, include_encodings=_CANDIDATES, no_match_encoding=None)
-    name = encoding or detect(data, max_bytes=len(data))["encoding"]
-    answers = answers_for("encoding", ENCODINGS)
-    if name is None:
-        raise Question("The file is not text, unless it is in one of these encodings.", answers)
-    try:
-        text = io.TextIOWrapper(io.BytesIO(data), name).read()
-    except (UnicodeError, LookupError) as error:
-        raise Question(f"The file cannot be read as {name} ({error}).", answers) from None
-    if encoding is None and name == "Windows-1252":
-        letter = re.search(r"[^\0-\x7f]|$", text)
-        assert letter
-        passage = text[max(letter.start() - 20, 0) :][:2000]
-        words = dict.fromkeys(w for w in re.split(r'[\s,;|"]', passage) if not w.isascii())
-        notes.append(
-            f"Read the text as Western European, in which it says {quoted(list(words)[:3])}. If "
-            "any letter is wrong, save the file as UTF-8 or pass encoding=."
-        )
-    return text.removeprefix("\ufeff").replace("\0", "").replace("\x1a", "")
 
 
 def read_delimited(text: str, suffix: str, options: Options, notes: list[str]) -> Cells:
@@ -125,9 +98,9 @@ def _parse(text: _Text, start: int, width: int, plain: list[int], mark: str) -> 
     if plain and re.search(rf"[{edges}](0\d|\d{{{LONG_CODE}}})".encode(), text.data):
         heads = text.parse(start, width, dtype=f"S{LONG_CODE}")
         plain = [j for j in plain if not _has_codes(heads[j].to_numpy(f"S{LONG_CODE}"))]
-    as_text = {j: object for j in range(width) if j not in plain}
-    missing = {j: [""] if j in as_text else _PLAIN_MISSING for j in range(width)}
-    return text.parse(start, width, decimal=mark, dtype=as_text, na_values=missing)
+    text_types = {j: object for j in range(width) if j not in plain}
+    missing = {j: [""] if j in text_types else _PLAIN_MISSING for j in range(width)}
+    return text.parse(start, width, decimal=mark, dtype=text_types, na_values=missing)
 
 
 def _has_codes(heads: np.ndarray) -> bool:

@@ -14,12 +14,12 @@ from .cells import (
     MISSING,
     CellValue,
     as_number,
-    as_text,
     is_amount,
     is_blank,
     is_number,
     quoted,
     split_amount,
+    text_of,
 )
 from .dates import DATE
 from .options import Options
@@ -69,7 +69,7 @@ def records(
 def name_rows(body: pd.DataFrame, rows: Collection[int]) -> str:
     """Give the rows' place and their first words, for a message."""
     first, *others = rows
-    texts = [" ".join(map(as_text, body.loc[row].dropna())) for row in [first, *others[:2]]]
+    texts = [" ".join(map(text_of, body.loc[row].dropna())) for row in [first, *others[:2]]]
     place = f"{len(rows):,} rows from row {first}" if others else f"row {first}"
     return f"{place} ({quoted(texts)}{', …' if len(rows) > len(texts) else ''})"
 

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from statistics import median_low
 
 from ...base.questions import Answer, Question
-from .cells import MISSING, CellValue, as_text, is_amount, is_blank, is_number, quoted
+from .cells import MISSING, CellValue, is_amount, is_blank, is_number, quoted, text_of
 
 TOP_ROWS = 100  # The header is looked for in these.
 _OFFERED = 8  # The rows that a question offers as the header.
@@ -46,7 +46,7 @@ def header_answers(top: Rows, other_than: int | None = None) -> list[Answer]:
 
 def column_name(cell: CellValue, position: int) -> str:
     """Return a header cell's text, or a name from its position if it gives none."""
-    name = as_text(cell)
+    name = text_of(cell)
     return f"column_{position + 1}" if _NO_NAME.fullmatch(name) else name
 
 
@@ -77,8 +77,8 @@ def _two_rows(rows: Rows) -> list[CellValue]:
     heading, spans_numbers = "", False
     for j, (upper, lower, value) in enumerate(zip_longest(*rows[:3], fillvalue="")):
         spanned = upper == "" and lower != ""
-        heading = heading if spanned else as_text(upper)
-        names.append(f"{heading} {as_text(lower)}".strip())
+        heading = heading if spanned else text_of(upper)
+        names.append(f"{heading} {text_of(lower)}".strip())
         # A title in the first cell spans nothing, and a word among numbers is no record.
         is_name = spanned and not is_blank(lower) and is_amount(value)
         spans_numbers |= is_name and any(_filled(rows[0][1:j]))
@@ -95,7 +95,7 @@ def _names_in(top: Rows, row: int) -> Answer:
 
 def _is_data(row: list[CellValue]) -> bool:
     """Tell whether a row holds numbers, other than years and "inf", which may name columns."""
-    numbers = [as_text(cell) for cell in row if is_number(cell) and not str(cell).isalpha()]
+    numbers = [text_of(cell) for cell in row if is_number(cell) and not str(cell).isalpha()]
     years = len(set(numbers)) > 1 and all(map(_YEAR.fullmatch, numbers))
     return bool(numbers) and not years
 
@@ -105,4 +105,4 @@ def _filled(row: list[CellValue]) -> list[CellValue]:
 
 
 def _joined(row: list[CellValue]) -> str:
-    return " ".join(map(as_text, _filled(row)))
+    return " ".join(map(text_of, _filled(row)))

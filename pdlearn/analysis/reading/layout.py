@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from ...base.questions import Answer, Question
-from .cells import CellValue, as_text, quoted, tidy_column
+from .cells import CellValue, quoted, text_of, tidy_column
 from .extra_rows import name_rows, records
 from .header import Rows, column_name, header_answers
 from .options import SEPARATORS, Options, answers_for
@@ -66,11 +66,11 @@ def _name_columns(cells: Cells, body: pd.DataFrame, notes: list[str]) -> pd.Data
     names: dict[int, str] = {}
     for j, cell in enumerate(cells.header):
         name, column = column_name(cell, j), body[j]
-        if name == as_text(cell):
+        if name == text_of(cell):
             names[j] = name
         elif column.isna().all():
             continue
-        elif not names and column.is_unique and column.map(as_text).str.isdigit().all():
+        elif not names and column.is_unique and column.map(text_of).str.isdigit().all():
             notes.append(f"Left out column {j + 1}, which has no name and holds row numbers.")
         else:
             names[j] = name

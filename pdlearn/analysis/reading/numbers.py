@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from ...base.questions import Answer
-from .cells import as_number, as_text, is_number, proven_mark, quoted, split_amount
+from .cells import as_number, is_number, proven_mark, quoted, split_amount, text_of
 from .codes import CODE, FEW, sign_of_codes
 from .options import Options, Unclear, answers_for
 
@@ -68,7 +68,7 @@ def _split_amounts(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
 
 
 def _why_text(amounts: pd.Series, words: pd.Series, units: pd.Series) -> str | None:
-    texts = amounts.map(as_text)
+    texts = amounts.map(text_of)
     whole = texts.str.isdigit().all()
     if whole and (codes := [c for c in amounts if isinstance(c, str) and CODE.fullmatch(c)]):
         return f"it holds codes such as {codes[0]!r}"
@@ -132,7 +132,7 @@ def _ask_about_words(words: pd.Series, mark: str) -> None:
 
 
 def _no_value(words: pd.Series) -> Answer:
-    return Answer("That stands for no value", {"missing": [as_text(word) for word in words]})
+    return Answer("That stands for no value", {"missing": [text_of(word) for word in words]})
 
 
 def _surprises(cells: pd.Series, numbers: pd.Series, mark: str | None) -> str:
@@ -142,5 +142,5 @@ def _surprises(cells: pd.Series, numbers: pd.Series, mark: str | None) -> str:
     shown: dict[str, str] = {}
     for cell, number in zip(cells, numbers, strict=True):
         if isinstance(cell, str) and (kind := kinds.search(cell)):
-            shown.setdefault(kind[0], f"{cell!r} as {as_text(number)}")
+            shown.setdefault(kind[0], f"{cell!r} as {text_of(number)}")
     return ", ".join(shown.values())

@@ -7,26 +7,6 @@ from ...base.questions import Answer, Question
 from .cells import CellValue
 
 SEPARATORS = {"Commas": ",", "Semicolons": ";", "Tabs": "\t", "Bars": "|", "Spaces": " "}
-ENCODINGS = {
-    "Unicode (UTF-8)": "utf-8",
-    "Unicode (UTF-16)": "utf-16",
-    "Western European": "cp1252",
-    "Central European": "cp1250",
-    "Cyrillic": "cp1251",
-    "Greek": "cp1253",
-    "Turkish": "cp1254",
-    "Hebrew": "cp1255",
-    "Arabic": "cp1256",
-    "Baltic": "cp1257",
-    "Vietnamese": "cp1258",
-    "Thai": "cp874",
-    "Japanese": "cp932",
-    "Korean": "cp949",
-    "Simplified Chinese": "gb18030",
-    "Traditional Chinese": "cp950",
-    "Western, from an old Macintosh": "mac_roman",
-    "Western, from MS-DOS": "cp850",
-}
 
 
 class Unclear(Question):
@@ -35,8 +15,8 @@ class Unclear(Question):
     def __init__(self, column: object, cause: str, answers: Iterable[Answer] = ()) -> None:
         self.column = column
         self.cause = f"Column {column!r} {cause}"
-        self.as_text = Answer("Read the column as text", {"text_columns": [column]})
-        super().__init__(self.cause, [*answers, self.as_text])
+        self.leave_as_text = Answer("Read the column as text", {"text_columns": [column]})
+        super().__init__(self.cause, [*answers, self.leave_as_text])
         self.args = (column, cause, self.answers[:-1])  # What a copy is made from.
 
 

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ...base.wording import suggestion
-from .cells import CellValue, as_text, tidy
+from .cells import CellValue, text_of, tidy
 from .columns import interpret
-from .delimited import decode, read_delimited
+from .decoding import decode
+from .delimited import read_delimited
 from .layout import trim
 from .options import Options
 from .source import COMPRESSED, Source, load
@@ -95,11 +96,11 @@ def read_table(
         day_first=day_first,
         latest_year=latest_year,
         missing=_cells(missing),
-        text_columns=frozenset(map(as_text, _cells(text_columns))),
-        number_columns=frozenset(map(as_text, _cells(number_columns))),
+        text_columns=frozenset(map(text_of, _cells(text_columns))),
+        number_columns=frozenset(map(text_of, _cells(number_columns))),
         skip_rows=_rows("skip_rows", skip_rows),
         keep_rows=_rows("keep_rows", keep_rows),
-        replace={as_text(tidy(old)): float(new) for old, new in (replace or {}).items()},
+        replace={text_of(tidy(old)): float(new) for old, new in (replace or {}).items()},
     )
     notes: list[str] = []
     cells, mark = _read_cells(source, options, notes)

@@ -10,7 +10,7 @@ from types import ModuleType
 import numpy as np
 import pandas as pd
 
-from .cells import as_text, tidy, tidy_column
+from .cells import text_of, tidy, tidy_column
 from .codes import FEW
 from .columns import note_missing
 from .options import Options
@@ -101,8 +101,8 @@ def _plain(column: pd.Series, options: Options, notes: list[str]) -> pd.Series:
 
 
 def _category(column: pd.Series, options: Options, notes: list[str]) -> pd.Series:
-    labels = [as_text(tidy(level)) for level in column.cat.categories]
-    codes = {as_text(code) for code in options.missing}
+    labels = [text_of(tidy(level)) for level in column.cat.categories]
+    codes = {text_of(code) for code in options.missing}
     texts = column.astype(object).map(dict(zip(column.cat.categories, labels, strict=True)))
     note_missing(texts[texts.isin(codes)], notes)
     kept = [label for label in dict.fromkeys(labels) if label not in codes]

@@ -16,8 +16,8 @@ from ...plots.dependence import draw_data_strip
 from ...plots.effects import ratio_axis
 from ...plots.ranges import plot_ranges
 from ...plots.style import BLUE, DOT, GREEN, GREY, INK, ORANGE, axes, plain
-from ..preparing.columns import label_of
 from ..preparing.target import NUMBER, Target
+from ..reading.cells import text_of
 from .contents import Contents
 from .sentences import CLEAR, UNCLEAR, UNTRUSTED, Statement
 
@@ -154,7 +154,7 @@ def _draw_levels(report: Contents, name: str, ax: Axes) -> None:
     ax.hlines(places, *_ends(report, band), list(colours), linewidth=3)
     ax.plot(band.values, places, "o", **DOT)
     levels = zip(report.points(name, band.grid), report.curves[name].counts, strict=True)
-    ax.set_yticks(places, [f"{short(label_of(level), 14)} ({n:,} rows)" for level, n in levels])
+    ax.set_yticks(places, [f"{short(text_of(level), 14)} ({n:,} rows)" for level, n in levels])
     ax.set_ylim(len(places) - 0.5, -0.5)
     ax.grid(axis="y", color="#EEEEEE")
 

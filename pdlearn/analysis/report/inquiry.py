@@ -12,7 +12,8 @@ from ...base.wording import check_choice, listing
 from ...methods.debiased.estimand import POPULATIONS
 from ...methods.debiased.scales import LABELS, MEAN_RATIO, is_ratio
 from ...methods.debiased.subgroups import MAX_SUBGROUPS
-from ..preparing.columns import find, match_label
+from ..preparing.columns import find
+from ..preparing.labels import match_label
 from ..preparing.prepare import PreparedTable, prepare
 from ..preparing.target import NUMBER
 

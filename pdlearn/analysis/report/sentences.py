@@ -14,9 +14,9 @@ from ...methods.debiased import cautions
 from ...methods.debiased.estimand import Estimand
 from ...methods.debiased.rows import Row
 from ...methods.debiased.scales import ODDS_RATIO, is_ratio
-from ..preparing.columns import label_of
 from ..preparing.prepare import PreparedTable
 from ..preparing.target import NUMBER, Target
+from ..reading.cells import text_of
 from .measuring import Measured
 from .numbers import decimals_for, figure, fixed, round_step
 from .shapes import shape_in_words
@@ -161,7 +161,7 @@ def _comparison(prepared: PreparedTable, row: Row) -> _Comparison:
 
 
 def _level(value: object) -> str:
-    return "blank" if value == MISSING_LEVEL else label_of(value)
+    return "blank" if value == MISSING_LEVEL else text_of(value)
 
 
 def _place(value: float, span: float, origin: pd.Timestamp | None) -> str:

@@ -4,9 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from ...analysis.preparing.columns import label_of, labels
 from ...analysis.preparing.identifiers import identifier_reason
+from ...analysis.preparing.labels import labels
 from ...analysis.preparing.target import round_time
+from ...analysis.reading.cells import text_of
 
 INDEPENDENT = "(none: rows are independent)"
 EVERY_ROW = "Every row"
@@ -82,7 +83,7 @@ def references(explorer: Any) -> dict[str, tuple[str, str]]:
         is_category = column.dtype.kind not in "iufM" or name in explorer.categories
         is_used = name not in explorer.leave_out and name != explorer.groups
         if is_category and is_used and explorer.distinct[name] <= len(column) / 2:
-            commonest = map(label_of, column.value_counts().index[:_MOST_CLASSES])
+            commonest = map(text_of, column.value_counts().index[:_MOST_CLASSES])
             levels |= {f"{name} = {level}": (name, level) for level in commonest}
     return levels
 
