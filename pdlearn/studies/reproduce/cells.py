@@ -8,8 +8,9 @@ from typing import Any
 from ...base.arrays import Floats
 from ...base.wording import suggestion
 from ...seeds import task_rng
+from ..simulate.cases import DrawData, Errors, Method, Truth
 from ..simulate.performance import Study
-from ..simulate.studies import DrawData, Errors, Method, Truth, study
+from ..simulate.studies import study
 from .job import Job
 
 

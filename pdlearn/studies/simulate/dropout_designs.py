@@ -82,8 +82,9 @@ def _leaving_times(
             return 3 + 6 * expit(rng.logistic(size=len(frailty)) - frailty)
         case "graded":
             return at_rate_one / (0.08 * np.exp(treated * frailty))
-    quits = treated & (rng.random(len(frailty)) < 0.7 * expit(2 * frailty))  # in the first year
-    return np.where(quits, rng.random(len(frailty)), at_rate_one / 0.04)
+        case "early":  # many of the treated, the frailest most, leave in the first year
+            quits = treated & (rng.random(len(frailty)) < 0.7 * expit(2 * frailty))
+            return np.where(quits, rng.random(len(frailty)), at_rate_one / 0.04)
 
 
 @cache

@@ -10,7 +10,7 @@ from sklearn import datasets as scikit_datasets
 from ... import datasets
 from ...base.arrays import Floats
 
-#: Each table's three confounders. The method was developed on the first six alone.
+# Each table's three confounders.
 CONFOUNDERS = {
     "abalone": ["whole_weight", "height", "shell_weight"],
     "birthwt": ["lwt", "age", "smoke"],
@@ -23,7 +23,7 @@ CONFOUNDERS = {
     "wine": ["alcohol", "flavanoids", "proline"],
     "breast_cancer": ["mean area", "mean texture", "mean smoothness"],
 }
-UNSEEN = list(CONFOUNDERS)[6:]
+UNSEEN = ["electricity", "diabetes", "wine", "breast_cancer"]  # no part of the method's tuning
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,13 +36,11 @@ class RealRows:
     bend: Floats  # a U in the second
     step: Floats  # whether the third is above its median
 
-    def take(self, rows: np.ndarray) -> "RealRows":
-        arrays = (values[rows] for values in (self.outcome, self.line, self.bend, self.step))
-        return RealRows(self.features.iloc[rows].reset_index(drop=True), *arrays)
-
     def draw(self, rng: np.random.Generator, n: int) -> "RealRows":
         """An independent sample, with the table as the population."""
-        return self.take(rng.integers(len(self.outcome), size=n))
+        rows = rng.integers(len(self.outcome), size=n)
+        arrays = (values[rows] for values in (self.outcome, self.line, self.bend, self.step))
+        return RealRows(self.features.iloc[rows].reset_index(drop=True), *arrays)
 
     @property
     def selection(self) -> Floats:

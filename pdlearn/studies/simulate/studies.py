@@ -23,8 +23,6 @@ from ...seeds import RandomState, root_seed
 from .cases import Case, DrawData, Errors, Method, Truth, checked_truth, piloted
 from .performance import Study
 
-__all__ = ["DrawData", "Errors", "Method", "Truth", "growing_study", "study"]
-
 
 def study(
     design: DrawData,

@@ -8,7 +8,8 @@ from scipy.special import gamma
 
 import pdlearn as pdl
 from pdlearn.studies.reproduce.recipes._debiased import beside_regression, debiased
-from pdlearn.studies.simulate.curved_designs import DESIGNS, FEATURES
+from pdlearn.studies.simulate.curved_designs import DESIGNS
+from pdlearn.studies.simulate.formula_design import FEATURES
 
 
 def test_a_slice_of_table_3_covers_at_the_width_of_regression():

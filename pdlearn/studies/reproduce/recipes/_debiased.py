@@ -16,7 +16,7 @@ TREES = 100
 def debiased(
     X: pd.DataFrame, y: pd.Series, seed: int, *, features: Sequence[str], n_trees: int = TREES
 ) -> dict[str, Any]:
-    """Any columns named ``group`` and ``weight_of_row`` are the design."""
+    """The intervals. Any columns ``group`` and ``weight_of_row`` are the groups and weights."""
     design = {"groups": X.get("group"), "sample_weight": X.get("weight_of_row")}
     X = X.drop(columns=["group", "weight_of_row"], errors="ignore")
     forest = ForestRegressor(n_trees, n_jobs=1, random_state=seed).fit(X, y, **design)
@@ -40,7 +40,8 @@ def beside_regression(
     X: pd.DataFrame, y: pd.Series, seed: int, *, features: Sequence[str]
 ) -> dict[str, Any]:
     """Also give the interval of a linear regression on every feature."""
-    own, others = X[list(features)].to_numpy(), X.drop(columns=list(features)).to_numpy()
+    own = X[list(features)].to_numpy()
+    others = X.drop(columns=list(features)).to_numpy()
     linear = t_interval(*least_squares(own, y.to_numpy(), others, errors="classical"))
     ends = {f"linear_{end}": values.to_numpy() for end, values in linear.items()}
     return debiased(X, y, seed, features=features) | ends

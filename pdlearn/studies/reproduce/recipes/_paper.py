@@ -8,8 +8,8 @@ import pandas as pd
 
 from ....core.effects.size import effect_size
 from ....forest.estimators import ForestRegressor
+from ...simulate.cases import Method
 from ...simulate.paper_designs import dgp1, dgp2
-from ...simulate.studies import Method
 from ..cells import Cell
 
 BETAS = (0.05, 0.331, 1.134)

@@ -16,7 +16,8 @@ def settings(full: bool) -> dict[str, Any]:
 
 def cells(full: bool) -> list[Cell]:
     # x2 plays the same part as x1. x8 has no effect, and is correlated with both.
-    method, cases = partial(debiased, features=["x1", "x8"]), 4000 if full else 400
+    method = partial(debiased, features=["x1", "x8"])
+    cases = 4000 if full else 400
     return [
         replace(cell({"rho": rho, "n": n, "beta": b}, method, cases), truth={"x1": b, "x8": 0.0})
         for n in (250, 500)

@@ -49,7 +49,8 @@ def _beside_fixed_effects(X: pd.DataFrame, y: pd.Series, seed: int) -> dict[str,
     """Also give the interval of least squares on every feature, within the levels of ``site``."""
     columns = pd.get_dummies(X.drop(columns="site"), dtype=np.float64).assign(y=y)
     within = columns - columns.groupby(X["site"], observed=True).transform("mean")
-    own, others = within[["t", "x"]], within.drop(columns=["t", "x", "y"])
+    own = within[["t", "x"]]
+    others = within.drop(columns=["t", "x", "y"])
     fit = least_squares(own.to_numpy(), within["y"].to_numpy(), others.to_numpy())
     df = fit.df - X["site"].nunique() + 1
     fixed = t_interval(fit.estimate, fit.std_error * np.sqrt(fit.df / df), df)
