@@ -9,7 +9,7 @@ from ...base.arrays import Floats
 from ...base.table import as_frame, has_names
 from . import missing_codes, names, weak_points
 from .choices import Choices, Record, read_choices
-from .columns import as_list, typed
+from .columns import as_list, reading_options, typed, typed_as_labels
 from .features import Feature, Unusable, make_feature
 from .giveaways import check_giveaway
 from .group_signs import Grouping
@@ -88,7 +88,7 @@ def prepare(table: pd.DataFrame, target: Any, *, seed: int, **options: Any) -> P
     features = _features(rows[candidates], goal, choices, column_notes, record)
     X = pd.DataFrame({name: feature.values for name, feature in features.items()})
     groups = read_groups(rows, X, pd.DataFrame(goal.y), choices, record, was_found=was_open)
-    _check_wanted(choices.features, X, record)
+    require_features(choices.features, X, record)
     _record_weak_points(X, goal, choices, record)
     if choices.weights:
         record.design.append(describe_weights(rows[choices.weights]))
@@ -136,8 +136,7 @@ def _typed_columns(
             f"The table has {n_features:,} features, and the limit is {MOST_FEATURES:,}. "
             "Choose those that bear on your question, without looking at the target."
         )
-    # What read_table was told still holds, but nothing is to be replaced a second time.
-    reading = table.attrs.get("options", {}) | {"replace": {}} | choices.reading
+    options = reading_options(table, choices.reading)
     table = pd.DataFrame(table)
     table.attrs = {}  # pandas would copy the notes with every column that is taken
     columns = {}
@@ -145,13 +144,12 @@ def _typed_columns(
     for name, said in notes.items():
         column = missing_codes.without_codes(table[name], choices.missing_codes.get(name, []), said)
         if name == choices.groups or name in choices.categories:
-            columns[name] = as_labels(column)
+            columns[name] = typed_as_labels(column, options, said)
         elif name not in choices.drop:
-            columns[name] = typed(column, reading, said)
+            columns[name] = typed(column, options, said)
         elif names.is_identifier(name) or names.is_unit(name):  # it may still show groups
-            columns[name] = (
-                column.astype(float) if column.dtype.kind in "iuf" else as_labels(column)
-            )
+            read = typed if column.dtype.kind in "iuf" else typed_as_labels
+            columns[name] = read(column, options, said)
     return pd.DataFrame(columns), notes
 
 
@@ -217,7 +215,8 @@ def _features(
     return features
 
 
-def _check_wanted(wanted: list[str], X: pd.DataFrame, record: Record) -> None:
+def require_features(wanted: list[str], X: pd.DataFrame, record: Record) -> None:
+    """Refuse a column that is not among the features, and say why it is not."""
     for name in wanted:
         if name not in X:
             reason = record.set_aside.get(name, "It has another role.")

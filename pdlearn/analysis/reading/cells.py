@@ -62,7 +62,10 @@ def tidy_column(column: pd.Series) -> pd.Series:
 
 def text_of(value: object) -> str:
     """Return a value as a spreadsheet shows it: 3, not 3.0."""
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
+    if not isinstance(value, float):
+        return str(value)
+    # A whole number may be an identifier, so it keeps every digit.
+    return str(value).removesuffix(".0") if value.is_integer() else f"{value:.15g}"
 
 
 def as_number(cell: CellValue, mark: str) -> float | None:

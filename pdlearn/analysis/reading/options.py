@@ -1,10 +1,13 @@
 """The choices that settle what a file leaves open."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from math import isfinite
+from typing import Any, Self
 
 from ...base.questions import Answer, Question
-from .cells import CellValue
+from ...base.wording import suggestion
+from .cells import CellValue, text_of, tidy
 
 SEPARATORS = {"Commas": ",", "Semicolons": ";", "Tabs": "\t", "Bars": "|", "Spaces": " "}
 
@@ -43,6 +46,29 @@ class Options:
     keep_rows: frozenset[int] = frozenset()
     replace: Mapping[str, float] = field(default_factory=dict)
 
+    @classmethod
+    def of(cls, **given: Any) -> Self:
+        """Take the keywords as a user writes them, where one value may stand for a list."""
+        known = [option.name for option in fields(cls)]
+        for name, value in given.items():
+            if name not in known:
+                raise TypeError(f"read_table has no option {name!r}. {suggestion(name, known)}")
+            if name == "missing":
+                given[name] = _cells(value)
+            elif name in ("text_columns", "number_columns"):
+                given[name] = frozenset(map(text_of, _cells(value)))
+            elif name in ("skip_rows", "keep_rows"):
+                given[name] = _rows(name, value)
+            elif name == "replace":
+                given[name] = {text_of(tidy(old)): float(new) for old, new in (value or {}).items()}
+        return cls(**given)
+
+    def check_columns(self, columns: Sequence[str]) -> None:
+        """Refuse an option that names none of these columns."""
+        for name in sorted(self.text_columns | self.number_columns):
+            if name not in columns:
+                raise ValueError(f"There is no column {name!r}. {suggestion(name, columns)}")
+
     def given(self) -> dict[str, object]:
         """The options that were set, as `read_table` takes them."""
         chosen = {k: v for k, v in vars(self).items() if v not in (None, frozenset(), {})}
@@ -63,3 +89,17 @@ class Options:
             raise ValueError(f"latest_year must have four digits, not {self.latest_year!r}.")
         if both := self.skip_rows & self.keep_rows or self.text_columns & self.number_columns:
             raise ValueError(f"The options say opposite things about {next(iter(both))!r}.")
+
+
+def _rows(option: str, rows: Iterable[int]) -> frozenset[int]:
+    if isinstance(rows, str) or not isinstance(rows, Iterable):
+        raise TypeError(f"{option} takes a list of row numbers, such as [2, 3], not {rows!r}.")
+    return frozenset(map(int, rows))
+
+
+def _cells(values: str | float | Iterable[str | float]) -> frozenset[CellValue]:
+    """One value or several. A float stays one, whatever the file's decimal mark."""
+    several = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    return frozenset(
+        float(v) if isinstance(v, float) and isfinite(v) else tidy(str(v)) for v in several
+    )

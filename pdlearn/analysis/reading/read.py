@@ -2,14 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from math import isfinite
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...base.wording import suggestion
-from .cells import CellValue, text_of, tidy
 from .columns import interpret
 from .decoding import decode
 from .delimited import read_delimited
@@ -87,7 +84,7 @@ def read_table(
     MemoryError
         If it would not fit in memory.
     """
-    options = Options(
+    options = Options.of(
         separator=separator,
         decimal=decimal,
         encoding=encoding,
@@ -95,17 +92,16 @@ def read_table(
         header_row=header_row,
         day_first=day_first,
         latest_year=latest_year,
-        missing=_cells(missing),
-        text_columns=frozenset(map(text_of, _cells(text_columns))),
-        number_columns=frozenset(map(text_of, _cells(number_columns))),
-        skip_rows=_rows("skip_rows", skip_rows),
-        keep_rows=_rows("keep_rows", keep_rows),
-        replace={text_of(tidy(old)): float(new) for old, new in (replace or {}).items()},
+        missing=missing,
+        text_columns=text_columns,
+        number_columns=number_columns,
+        skip_rows=skip_rows,
+        keep_rows=keep_rows,
+        replace=replace,
     )
     notes: list[str] = []
     cells, mark = _read_cells(source, options, notes)
-    for name in sorted((options.text_columns | options.number_columns) - set(cells)):
-        raise ValueError(f"There is no column {name!r}. {suggestion(name, list(cells))}")
+    options.check_columns(list(cells))
     columns = {name: interpret(cells[name], mark, options, notes) for name in cells}
     table = pd.DataFrame(columns).reset_index(drop=True)
     path = str(source if isinstance(source, str | os.PathLike) else getattr(source, "name", ""))
@@ -139,17 +135,3 @@ def _read_cells(
     else:
         cells = read_delimited(decode(data, options.encoding, notes), suffix, options, notes)
     return trim(cells, options, notes), cells.mark
-
-
-def _rows(option: str, rows: Iterable[int]) -> frozenset[int]:
-    if isinstance(rows, str) or not isinstance(rows, Iterable):
-        raise TypeError(f"{option} takes a list of row numbers, such as [2, 3], not {rows!r}.")
-    return frozenset(map(int, rows))
-
-
-def _cells(values: str | float | Iterable[str | float]) -> frozenset[CellValue]:
-    """One value or several. A float stays one, whatever the file's decimal mark."""
-    several = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
-    return frozenset(
-        float(v) if isinstance(v, float) and isfinite(v) else tidy(str(v)) for v in several
-    )

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from .cells import text_of, tidy, tidy_column
-from .codes import FEW
+from .codes import FEW, LONG_CODE
 from .columns import note_missing
 from .options import Options
 from .source import check_size
@@ -48,10 +48,15 @@ def _json_lines(data: bytes) -> pd.DataFrame:
     records = []
     for number, line in enumerate(data.splitlines(), 1):
         try:
-            records.append(json.loads(line) if line.strip() else {})
+            records.append(json.loads(line, parse_int=_whole) if line.strip() else {})
         except json.JSONDecodeError as error:
             raise ValueError(f"line {number} is not one JSON object ({error.msg}).") from None
     return pd.json_normalize([record for record in records if record])
+
+
+def _whole(digits: str) -> int | str:
+    """Beside a missing value, pandas would round a long code to a float."""
+    return int(digits) if len(digits) < LONG_CODE else digits
 
 
 READERS: dict[str, Callable[[bytes], pd.DataFrame]] = {

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 import zlib
+from xml.etree.ElementTree import ParseError
 
 import pandas as pd
 from python_calamine import (
@@ -19,8 +20,9 @@ from ...base.limits import require_memory
 from ...base.questions import Question
 from .cells import CellValue, quoted, tidy
 from .codes import decimal_mark
-from .header import TOP_ROWS, Rows, find_header
+from .header import TOP_ROWS, find_header
 from .layout import Cells
+from .merged import ODS_CONTENT, fill_merged, merges_in_ods
 from .options import Options, answers_for
 from .source import check_size
 
@@ -31,13 +33,16 @@ _LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]+)(\d+)"')
 
 def read_workbook(data: bytes, suffix: str, options: Options, notes: list[str]) -> Cells:
     """Return the cells of the sheet asked for, or of the only one that holds a table."""
-    has_merges = suffix != ".ods"  # calamine cannot tell which of its cells are merged.
+    is_ods = False
     try:
         if zipfile.is_zipfile(io.BytesIO(data)):
-            _require_room(data)
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            _require_room(archive)
+            is_ods = ODS_CONTENT in archive.namelist()
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheet = _choose_sheet(book, options.sheet, has_merges, notes)
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+        sheet = _choose_sheet(book, options.sheet, not is_ods, notes)
+        merges = merges_in_ods(archive, sheet.name) if is_ods else sheet.merged_cell_ranges
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError) as error:
         raise ValueError(
             f"The file is not a readable {suffix[1:]} workbook ({error}). Save it again as xlsx "
             "or CSV, without a password."
@@ -48,8 +53,7 @@ def read_workbook(data: bytes, suffix: str, options: Options, notes: list[str]) 
     ]
     top = rows[: TOP_ROWS + (options.header_row or 0)]
     start, header = find_header(top, options.header_row, notes)
-    if has_merges:
-        _fill_merged(rows, sheet, start, notes)
+    fill_merged(rows, merges, start, notes)
     body = pd.DataFrame(rows[start:], index=range(start + 1, len(rows) + 1), dtype=object)
     mark = options.decimal or decimal_mark(zip(*top[start:], strict=True))
     return Cells(top, start, header, body, mark, {})
@@ -62,34 +66,21 @@ def _cell(value: object) -> CellValue:
     return tidy(getattr(value, "value", value))  # An error such as #N/A keeps its text there.
 
 
-def _fill_merged(rows: Rows, sheet: CalamineSheet, start: int, notes: list[str]) -> None:
-    """A cell that is merged down several records belongs to each of them."""
-    merges = [(a, b, j) for (a, j), (b, _) in sheet.merged_cell_ranges if start <= a < b]
-    filled = [(a, b, j) for a, b, j in merges if a < len(rows) and j < len(rows[a])]
-    for first, last, j in filled:
-        for row in rows[first + 1 : last + 1]:
-            if any(cell != "" for cell in row):
-                row[j] = rows[first][j]
-    if filled:
-        notes.append("Repeated each merged cell in the rows that it covers.")
-
-
-def _require_room(data: bytes) -> None:
+def _require_room(archive: zipfile.ZipFile) -> None:
     """Judge the unpacked size from the archive's directory and each sheet's stated extent."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        unpacked = sum(part.file_size for part in archive.filelist)
-        check_size(unpacked, "The workbook, unpacked,", memory_per_byte=4)
-        remedy = "Delete the far-off cells that you do not need, or save it as CSV."
-        for part in archive.filelist:
-            with archive.open(part) as stream:
-                if last := _LAST_CELL.search(stream.read(4096)):
-                    width = sum((c - ord("@")) * 26**i for i, c in enumerate(last[1][::-1]))
-                    what = f"A sheet that reaches cell {last[1].decode()}{last[2].decode()}"
-                    require_memory(_BYTES_PER_CELL * width * int(last[2]), what, remedy)
+    unpacked = sum(part.file_size for part in archive.filelist)
+    check_size(unpacked, "The workbook, unpacked,", memory_per_byte=4)
+    remedy = "Delete the far-off cells that you do not need, or save it as CSV."
+    for part in archive.filelist:
+        with archive.open(part) as stream:
+            if last := _LAST_CELL.search(stream.read(4096)):
+                width = sum((c - ord("@")) * 26**i for i, c in enumerate(last[1][::-1]))
+                what = f"A sheet that reaches cell {last[1].decode()}{last[2].decode()}"
+                require_memory(_BYTES_PER_CELL * width * int(last[2]), what, remedy)
 
 
 def _choose_sheet(
-    book: CalamineWorkbook, wanted: str | int | None, has_merges: bool, notes: list[str]
+    book: CalamineWorkbook, wanted: str | int | None, with_merges: bool, notes: list[str]
 ) -> CalamineSheet:
     names = [about.name for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
     hidden = [s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible]
@@ -104,7 +95,7 @@ def _choose_sheet(
         candidates = [name for number, name in enumerate(names, 1) if str(number) == str(wanted)]
     if not candidates:
         raise Question(f"There is no sheet {wanted!r}.", answers_for("sheet", labels))
-    sheets = [book.get_sheet_by_name(name, load_merged_cells=has_merges) for name in candidates]
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=with_merges) for name in candidates]
     tables = [sheet for sheet in sheets if min(sheet.height, sheet.width) > 1]
     if len(tables) > 1:
         text = f"The sheets {quoted(sheet.name for sheet in tables)} each hold a table."

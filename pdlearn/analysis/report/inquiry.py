@@ -14,7 +14,7 @@ from ...methods.debiased.scales import LABELS, MEAN_RATIO, is_ratio
 from ...methods.debiased.subgroups import MAX_SUBGROUPS
 from ..preparing.columns import find
 from ..preparing.labels import match_label
-from ..preparing.prepare import PreparedTable, prepare
+from ..preparing.prepare import PreparedTable, prepare, require_features
 from ..preparing.target import NUMBER
 
 
@@ -58,12 +58,9 @@ def settle(
 
 
 def _feature(prepared: PreparedTable, name: Any) -> str:
-    reasons = prepared.record.set_aside
-    others = [*reasons, *prepared.choices.outcome, *prepared.choices.design]
+    others = [*prepared.record.set_aside, *prepared.choices.outcome, *prepared.choices.design]
     (found,) = find(pd.DataFrame(columns=[*prepared.X, *others]), [name])
-    if found not in prepared.X:
-        reason = reasons.get(found, "It has another role.")
-        raise ValueError(f"Column {found!r} is not among the features. {reason}")
+    require_features([found], prepared.X, prepared.record)
     return found
 
 

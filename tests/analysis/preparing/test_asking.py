@@ -81,6 +81,25 @@ def test_the_readers_answers_serve_for_a_frame(table):
     assert found[0]["z"].isna().sum() == 1 and "z" not in found[-1]
 
 
+@pytest.mark.parametrize("missing", [-999, "-999", [-999.0]])
+def test_reading_takes_its_options_as_read_table_does(table, missing):
+    table["z"] = [*(table.index[1:] % 12).astype(str), "-999"]
+    found = prepared(table, reading={"missing": missing})
+    np.testing.assert_equal(found.X["z"].to_numpy(), [*table.index[1:] % 12, np.nan])
+    assert "-999" in prepared(table, reading={"text_columns": "z"}, keep="z").X["z"].cat.categories
+    with pytest.raises(TypeError, match="Did you mean 'decimal'"):
+        prepared(table, reading={"decimals": ","})
+    with pytest.raises(ValueError, match="no column 'Z'"):
+        prepared(table, reading={"text_columns": ["Z"]})
+
+
+def test_a_files_text_columns_stay_text_beside_those_of_reading(table):
+    table = table.assign(a=["1", "2", "3"] * 40, b=["4", "5"] * 60)
+    table.attrs["options"] = {"text_columns": ["a"]}
+    X = prepared(table, reading={"text_columns": ["b"]}).X
+    assert X.loc[0, ["a", "b"]].tolist() == ["1", "4"]
+
+
 def clustered(seed=0, n_groups=40, size=6):
     """A policy given by group, and a dose that varies within groups."""
     rng = np.random.default_rng(seed)
@@ -101,6 +120,27 @@ def test_plain_groups_are_used_and_announced(name, form):
     assert (found.groups.name, found.groups.within) == (name, ["dose"])
     assert list(found.X) == ["policy", "dose"] and f"40 groups, by {name}" in found.record.notes[0]
     assert found.groups.codes.tolist() == pd.factorize(group)[0].tolist()
+
+
+@pytest.mark.parametrize("options", [{}, {"groups": "school_id"}, {"drop": "school_id"}])
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda g, row: [f"oak {g}", f"Oak  {g} ", f"OAK {g}"][row % 3],
+        lambda g, _: 10**17 + g,
+        lambda g, _: 1e15 + g,
+    ],
+    ids=["spellings", "long integers", "long floats"],
+)
+def test_the_groups_are_the_same_whether_found_or_named(form, options):
+    group, table = clustered()
+    table["school_id"] = [form(g, row) for row, g in enumerate(group)]
+    assert prepared(table, **options).groups.codes.tolist() == pd.factorize(group)[0].tolist()
+
+
+def test_naming_text_as_a_category_changes_nothing(table):
+    table["site"] = ["north", "North ", "NA", "", "west", None] * 20
+    assert_frame_equal(prepared(table, categories="site").X, prepared(table).X)
 
 
 @pytest.mark.parametrize("others", [["policy", "dose", "y"], ["dose", "y"]])

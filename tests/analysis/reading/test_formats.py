@@ -11,6 +11,9 @@ import pandas as pd
 import pyreadstat
 import pytest
 import xlwt
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
+from odf.text import P
 from pandas.testing import assert_frame_equal
 
 from pdlearn import read_table
@@ -39,7 +42,7 @@ WRITERS = {
     "t.parquet": lambda path: TABLE.convert_dtypes().set_index("town").to_parquet(path),
     "t.jsonl": lambda path: TABLE.to_json(path, orient="records", lines=True),
     "t.xls": write_xls,
-    "t.ods": lambda path: TABLE.to_excel(path, index=False),
+    "t.ods": lambda path: TABLE.to_excel(path, index=False, engine="odf"),
     "t.dta.gz": lambda path: TABLE.to_stata(path, write_index=False, version=118),
 } | {
     f"t.csv.{kind}": lambda path: TABLE.to_csv(path, index=False)
@@ -97,6 +100,47 @@ def test_the_question_offers_every_sheet():
     book = workbook(**{f"S{i}": [["a", "b"], [i, 2]] for i in range(12)})
     answers = asked(book, "book.xlsx").answers
     assert [read(book, "book.xlsx", **a.options)["a"][0] for a in answers] == list(range(12))
+
+
+@pytest.mark.parametrize(("name", "engine"), [("t.xlsx", "openpyxl"), ("t.ods", "odf")])
+def test_a_merged_cell_is_in_each_of_its_rows_on_its_own_sheet(name, engine, tmp_path):
+    regions = ["East", "East", "East", "West", "North", "North"]
+    table = pd.DataFrame({"region": regions, "shop": list("abcdef"), "x": [9, 4, 7, 1, 8, 3]})
+    gaps = table.assign(region=["East", np.nan, np.nan, "West", "North", np.nan])
+    with pd.ExcelWriter(path := tmp_path / name, engine=engine) as book:
+        table.set_index(["region", "shop"]).to_excel(book, sheet_name="merged", startrow=2)
+        gaps.to_excel(book, sheet_name="gaps", index=False, startrow=2)
+    assert_frame_equal(read_table(path, sheet="merged"), table)
+    assert_frame_equal(read_table(path, sheet="gaps"), gaps)
+
+
+def test_a_merged_cell_is_found_beyond_the_repeated_rows_and_cells_of_an_ods_file():
+    def row(*cells, **repeats):
+        parts = TableRow(**repeats)
+        for text, options in cells:
+            parts.addElement(cell := TableCell(**options))
+            if text:
+                cell.setAttribute("valuetype", "string")
+                cell.addElement(P(text=text))
+        return parts
+
+    twice = {"numbercolumnsrepeated": 2}
+    sheet = Table(name="Data")
+    sheet.addElement(row(("", {}), numberrowsrepeated=3))
+    sheet.addElement(row(("a", {}), ("b", {}), ("region", {})))
+    sheet.addElement(row(("1", twice), ("East", {"numberrowsspanned": 2})))
+    sheet.addElement(row(("7", twice)))
+    sheet.addElement(row(("4", twice)))
+    book = OpenDocumentSpreadsheet()
+    book.spreadsheet.addElement(sheet)
+    book.write(file := io.BytesIO())
+    assert read(file.getvalue(), "t.ods")["region"].fillna("").tolist() == ["East", "East", ""]
+
+
+def test_a_long_code_in_json_keeps_its_digits():
+    codes = ["12345678901234567891", "null", "12345678901234567892"]
+    table = read("\n".join(f'{{"id": {code}, "x": 1}}' for code in codes), "t.jsonl")
+    assert table["id"].fillna("null").tolist() == codes
 
 
 def test_merged_labels_times_and_durations():
