@@ -13,7 +13,7 @@ _SAVE_SECONDS = 1.0
 
 
 class Results:
-    """One row a task, filled in any order. A checkpoint may bring more rows than were asked for."""
+    """One row per task, filled in any order. A checkpoint may hold more than were asked for."""
 
     def __init__(self, n_tasks: int, label: str, checkpoint: Checkpoint | None) -> None:
         self.n_tasks = n_tasks

@@ -26,7 +26,7 @@ _SMALLEST_FRACTION = 12  # A twelfth of a full chunk, 0.02 s, still outlasts a m
 
 
 class Interrupted(KeyboardInterrupt):
-    """An interrupted run. ``results`` holds the finished leading tasks, one a row.
+    """An interrupted run. ``results`` holds the finished leading tasks, one per row.
 
     A function that builds a result from them puts it in ``partial``.
     """

@@ -54,7 +54,7 @@ def in_task() -> bool:
 def imap(task: Callable[[int], T], n_tasks: int, *, n_jobs: int | None = -1) -> Iterator[T]:
     """Yield ``task(0), ..., task(n_tasks - 1)`` in that order, computed on threads.
 
-    At most two results a thread are computed ahead of the one that the caller is using.
+    At most two results per thread are computed ahead of the one that the caller is using.
     With one thread, this is a plain loop in the caller's thread.
 
     Parameters

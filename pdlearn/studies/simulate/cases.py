@@ -104,7 +104,7 @@ def checked_truth(truth: Truth) -> pd.Series:
 
 
 def _columns(answer: Any, terms: tuple[Hashable, ...]) -> dict[str, Floats]:
-    """A method's answer as numbers: for each column, one a term."""
+    """A method's answer as numbers: for each column, one per term."""
     if isinstance(answer, Result):
         answer = answer.to_frame()
     if isinstance(answer, pd.Series):

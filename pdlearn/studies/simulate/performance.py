@@ -60,11 +60,11 @@ class Study(Result):
         return pd.DataFrame(rows, columns=columns)
 
     def of(self, term: object) -> pd.DataFrame:
-        """One term's numbers, one row a case."""
+        """One term's numbers, one row per case."""
         return self.cases.xs(term, level="term")
 
     def to_frame(self) -> pd.DataFrame:
-        """One row a term. Each measure is followed by its Monte Carlo error, as in ``bias_mc``."""
+        """One row per term. After each measure is its Monte Carlo error, as in ``bias_mc``."""
         columns = {"truth": self.truth}
         for name, rows in self.measures().set_index("term").groupby("measure", sort=False):
             columns[name] = rows["value"]

@@ -44,7 +44,7 @@ def study(
     design : function of ``seed``
         Returns one simulated data set, ``X, y``.
     method : function of ``X, y, seed``
-        Returns a DataFrame with one row a term, or a result whose ``to_frame()`` is one. It needs
+        Returns a DataFrame with one row per term, or a result whose ``to_frame()`` is one. It needs
         the column ``estimate``. An interval is ``lower`` and ``upper``; further kinds are named as
         in ``bca_lower`` and ``bca_upper``. Any other numbers or flags are averaged. NaN means
         undefined. A Series holds estimates alone. A dict of columns, each in the order of

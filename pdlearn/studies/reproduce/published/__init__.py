@@ -22,8 +22,8 @@ def load_published(name: str) -> pd.DataFrame:
     Parameters
     ----------
     name : str
-        ``"table1"`` to ``"table4"``, ``"table_a1"`` or ``"table2_in_r"``, with one row a value;
-        or ``"abalone"``, with one row a term and columns as in a bootstrap's ``to_frame()``.
+        ``"table1"`` to ``"table4"``, ``"table_a1"`` or ``"table2_in_r"``, with one row per value;
+        or ``"abalone"``, with one row per term and columns as in a bootstrap's ``to_frame()``.
     """
     check_choice("name", name, list(FILES))
     return pd.read_csv(FILES[name], index_col="term" if name == "abalone" else None)
