@@ -50,7 +50,7 @@ class PreparedTable:
 
     @property
     def setting(self) -> list[str]:
-        """The notes that say what was analysed: the classes, groups, weights and frequencies."""
+        """The notes that say what was analysed: classes, groups, weights and possible labels."""
         return [*filter(None, [self.target.definition]), *self.record.design]
 
     @property
@@ -224,7 +224,7 @@ def require_features(wanted: list[str], X: pd.DataFrame, record: Record) -> None
 
 
 def _record_weak_points(X: pd.DataFrame, target: Target, choices: Choices, record: Record) -> None:
-    record.notes += weak_points.possible_labels(X)
+    record.design += weak_points.possible_labels(X)
     record.warnings += weak_points.too_few(X, target)
     if not (choices.groups or choices.frequency):
         record.warnings += weak_points.repeated_rows(X, target)

@@ -41,7 +41,8 @@ class _Text:
     """Delimited text, to go through row by row or to parse at once."""
 
     def __init__(self, text: str, separator: str) -> None:
-        self.data, self.separator = text.encode(), separator
+        self.data = text.encode()
+        self.separator = separator
         self.n_lines = text.count("\n")
         _require_room(text.count(separator) + self.n_lines)
 

@@ -81,15 +81,18 @@ def _n_remarks(body: pd.DataFrame) -> int:
         return 0
     tail = body.iloc[1:].iloc[-_SAMPLE:]
     gaps = np.diff(body.index[-_SAMPLE - 1 :]) > 1
-    set_off = gaps & (gaps.mean() < 0.9 if len(gaps) > 1 else False)  # Unless all rows are.
-    count, certain = 0, True
+    gaps_are_rare = len(gaps) > 1 and gaps.mean() < 0.9  # Some files have one below every row.
+    set_off = gaps & gaps_are_rare
+    count = 0
+    certain = True
     for back in range(1, len(tail) + 1):
         cells = tail.iloc[-back].dropna()
         if list(cells.index) != [used.columns[0]] or is_number(text := cells.iloc[0]):
             break
         certain = certain and bool(_REMARK.fullmatch(str(text)))
         if certain or (set_off[-back] and " " in str(text)):
-            count, certain = back, True
+            count = back
+            certain = True
     return count
 
 

@@ -29,7 +29,8 @@ def find_header(top: Rows, header_row: int | None, notes: list[str]) -> tuple[in
     if header_row is None:
         for upper in (first, first - 1):
             if upper > 0 and _n_names(joined := _two_rows(top[upper - 1 :])) > _n_names(names):
-                first, last, names = upper, upper + 1, joined
+                first, last = upper, upper + 1
+                names = joined
                 notes.append(f"Joined rows {first} and {last} to name the columns.")
                 break
     if titles := [_joined(top[i - 1]) for i in used if i < first]:
@@ -74,7 +75,8 @@ def _two_rows(rows: Rows) -> list[CellValue]:
     if len(rows) < 3 or _is_data(rows[0]) or _is_data(rows[1]):
         return []
     names: list[CellValue] = []
-    heading, spans_numbers = "", False
+    heading = ""
+    spans_numbers = False
     for j, (upper, lower, value) in enumerate(zip_longest(*rows[:3], fillvalue="")):
         spanned = upper == "" and lower != ""
         heading = heading if spanned else text_of(upper)

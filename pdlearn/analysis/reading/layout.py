@@ -65,7 +65,8 @@ def _refuse_misfits(cells: Cells, body: pd.DataFrame, options: Options) -> None:
 def _name_columns(cells: Cells, body: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     names: dict[int, str] = {}
     for j, cell in enumerate(cells.header):
-        name, column = column_name(cell, j), body[j]
+        name = column_name(cell, j)
+        column = body[j]
         if name == text_of(cell):
             names[j] = name
         elif column.isna().all():

@@ -44,14 +44,16 @@ def _first_row(values: Floats) -> Iterator[tuple[int, float]]:
 def _foot(values: Floats) -> Iterator[tuple[int, float]]:
     """The last rows, if one is the total or mean of all above them, and the others statistics."""
     n = len(values)
-    best, best_start, best_row = 0.0, n, n
+    best = 0.0  # The most evidence so far, for a foot from best_start with its total in best_row.
+    best_start = best_row = n
     for start in range(n - 1, max(n - 1 - _FOOT, 1), -1):
         records = _Records(values[:start])
         luck = 2 * np.log10(n - start)  # A deeper foot gives more chances of a match.
         for row in range(start, n):
             digits = records.evidence(values[row]) - luck
             if digits >= max(best, SUSPECT) and all(map(records.has_statistic, values[start:row])):
-                best, best_start, best_row = digits, start, row
+                best = digits
+                best_start, best_row = start, row
     if best:
         records = _Records(values[:best_start])
         for row in range(best_start, n):

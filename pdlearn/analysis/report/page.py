@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..._version import __version__
+from ...base.wording import as_text
 from ...plots.style import tidy
 from . import figures
 from .contents import HOW_TO_READ, Contents
@@ -33,6 +34,8 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters["figure"] = lambda value: figure(value).replace("-", "−").replace("nan", "–")
 _TEMPLATES.filters["percent"] = lambda share: f"{100 * share:.4g}%"
 _TEMPLATES.filters["strength"] = lambda share: f"{share:.1%}".replace("nan%", "–")
+# The page is no spreadsheet, so a level such as + needs no mark to keep it text.
+_TEMPLATES.filters["unmarked"] = lambda cell: cell[1:] if as_text(cell[1:]) == cell else cell
 _TEMPLATES.globals.update(
     how_to_read=HOW_TO_READ, CLEAR=CLEAR, UNCLEAR=UNCLEAR, UNTRUSTED=UNTRUSTED
 )
@@ -40,7 +43,6 @@ _TEMPLATES.globals.update(
 
 def render(report: Contents) -> str:
     """The whole page. It holds no date, so the same seed gives the same file."""
-
     target = report.prepared.target
 
     def tall(n_rows: int) -> float:

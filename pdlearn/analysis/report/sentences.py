@@ -101,16 +101,13 @@ def _statement(
 ) -> Statement:
     target = prepared.target
     label, opening, step = _comparison(prepared, row)
-    if subgroup is not None:
-        where = f"{subgroup[0]} is {_level(subgroup[1])}"
-        label = f"{subgroup[0]} {_level(subgroup[1])} | {label}"
-        opening = f"Among rows whose {where}: {opening[0].lower()}{opening[1:]}"
     null = 1 if is_ratio(estimand.scale) else 0
     unit = 1 if null else step * (1 if target.kind == NUMBER else 100)
     columns = row.columns(estimand.scale, level)
     estimate, lower, upper = (unit * columns[key] for key in ("estimate", "lower", "upper"))
 
-    said = f"No effect could be estimated for {label}."
+    said = f"No effect of {row.term} could be estimated."
+    warning = "Do not rely on this term's numbers in the tables:"
     is_determined = row.finding.overlap < cautions.NO_OVERLAP  # then any number is arbitrary
     if np.isfinite(estimate) and not (is_determined or np.isnan([lower, upper]).any()):
         among = _among(row, estimand.population)
@@ -119,10 +116,15 @@ def _statement(
         else:
             claim, ends = _difference(target, estimate, lower, upper)
         said = f"{opening}, {claim}{among} ({100 * level:.4g}% interval: {ends})."
+        warning = "Do not rely on this:"
+    if subgroup is not None:
+        by, value = subgroup
+        label = f"{by} {_level(value)} | {label}"
+        said = f"Among rows whose {by} is {_level(value)}: {said[0].lower()}{said[1:]}"
     is_curved = bool(shape) and not row.finding.cautions
     if row.finding.cautions:
         verdict = UNTRUSTED
-        said = _with_doubts(said, row)
+        said = _with_doubts(f"{said} {warning}", row)
     elif is_curved:
         verdict = CLEAR
         said = f"{shape} One slope sums that up poorly. {said}"
@@ -238,7 +240,7 @@ def _with_doubts(said: str, row: Row) -> str:
     if cautions.POOR_OVERLAP in reasons:  # The others follow from that one.
         reasons = {cautions.POOR_OVERLAP: None}
     doubts = (_DOUBTS.get(reason, reason).format(name=row.feature) for reason in reasons)
-    said += f" Do not rely on this: {', and '.join(doubts)}."
+    said += f" {', and '.join(doubts)}."
     if not (population := row.finding.instead):
         return said
     return advice(

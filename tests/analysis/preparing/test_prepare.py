@@ -118,7 +118,7 @@ def test_labels(table):
     assert found.X["gene"].nunique() == 3
     assert list(found.X["kind"].cat.categories) == ["b", "a1", "a2", "c"]
     assert list(found.X["clinic_id"].cat.categories) == ["1", "2", "3"]
-    assert "Took 'grade' as amounts" in str(found.record.notes)
+    assert "Took 'grade' as amounts" in found.setting[0] and found.setting[0] in found.record.notes
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,15 @@ def test_doubtful_rows_say_so(table):
     assert report.sentences["day"].startswith("Where day is 1 year later")
 
 
+def test_a_feature_that_others_determine_gets_a_reason_and_no_number(table):
+    report = analyze(table.assign(twice=2 * table["x"]), features="twice", by="treated")
+    said = "effect of twice could be estimated. Do not rely on this term's numbers"
+    assert report.sentences["twice"].startswith(f"No {said}")
+    assert report.subgroup_findings[0].sentence.startswith(
+        f"Among rows whose treated is 0: no {said}"
+    )
+
+
 def test_a_wide_table_gets_its_leading_effects_with_wider_intervals():
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 50))).add_prefix("g")
     table["y"] = 2 * table["g7"] + table.pop("g0")
@@ -146,6 +155,7 @@ def test_names_stay_text_in_the_page_its_pictures_and_the_tables(table, tmp_path
     page = report.to_html()
     for html in (page, report._repr_html_()):
         assert "<b>" not in html and "<script" not in html and "&lt;b&gt;y" in html
+    assert "<td>+x</td>" in page and "<th>=1+1</th><td>per unit" in page
     addresses = re.findall(r'(?:src|href)="([^"]*)"', page)
     assert all(address.startswith(("data:", "#")) for address in addresses)
     pictures = [base64.b64decode(a.partition(",")[2]) for a in addresses if a[0] == "d"]
