@@ -75,7 +75,7 @@ def places(slider, count=9):
 
 
 def _time_explorers(topic):
-    from pdlearn.course import catalogue
+    from tests.course import catalogue
     from tests.widgets.driving import paused, sliders, upload_a_table
 
     rows = []

@@ -120,7 +120,8 @@ def start_new_cell(lesson, code):
 
 def test_a_slider_redraws_and_an_error_is_shown(lesson):
     line = lesson.explorers.first
-    before, frame = picture(line), line.locator("img").bounding_box()
+    before = picture(line)
+    frame = line.locator("img").bounding_box()
     drag(line.locator(".widget-slider"), 1)
     expect(line.get_by_role("status")).to_have_text("Reached 1 <b>$a$ and $b$</b>")
     after = line.locator("img").bounding_box()
@@ -132,7 +133,8 @@ def test_a_slider_redraws_and_an_error_is_shown(lesson):
 
 
 def test_keys_work_the_focused_control_and_leave_the_notebook_alone(lesson):
-    keyboard, line = lesson.page.keyboard, lesson.explorers.first
+    keyboard = lesson.page.keyboard
+    line = lesson.explorers.first
     line.locator(".noUi-handle").focus()
     for key in ("d", "d", "ArrowLeft"):
         keyboard.press(key)

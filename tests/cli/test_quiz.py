@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 
 from pdlearn.cli import main
-from pdlearn.course import Question, catalogue, right, wrong
+from pdlearn.course import Question, right, wrong
 from pdlearn.course.bank import FORMATS, LessonQuiz
+from tests.course import catalogue
 
 QUESTIONS = [q for t in catalogue.topics(catalogue.LESSONS) for q in catalogue.quiz(t).questions]
 AWKWARD = Question(

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pdlearn.course import ChoiceExercise, FunctionExercise, NumberExercise, catalogue
+from pdlearn.course import ChoiceExercise, FunctionExercise, NumberExercise
+from tests.course import catalogue
 from tests.course.other_ways import OTHER_WAYS
 
 TOPICS = catalogue.topics(catalogue.LESSONS)

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 
 from pdlearn.base.outputs import STILL, is_marked
-from pdlearn.course import catalogue
+from tests.course import catalogue
 from tests.course.cell_names import assigned_names, borrowed_names
 from tests.course.slips import slips
 

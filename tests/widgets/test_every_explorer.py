@@ -8,7 +8,7 @@ import pytest
 from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
 
-from pdlearn.course import catalogue
+from tests.course import catalogue
 from tests.course.slips import slips
 from tests.widgets.driving import paused, positions, sliders, upload_a_table
 

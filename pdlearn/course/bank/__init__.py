@@ -1,7 +1,9 @@
 """The lessons' quizzes, in the formats that learning platforms import."""
 
+import pkgutil
 import re
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +14,7 @@ from jinja2 import Environment, PackageLoader
 
 from ...analysis.report.saving import as_csv
 from ...base.wording import listing
-from .. import catalogue, markup
+from .. import lessons, markup
 from ..quiz import Question
 
 
@@ -33,16 +35,20 @@ Bank = Sequence[LessonQuiz]
 
 def collect(notebooks: Path, numbers: Sequence[int] | None = None) -> Bank:
     """The quizzes of the lessons in a folder, or of those with these numbers, in course order."""
-    with_quiz = catalogue.topics(catalogue.LESSONS)
+    with_quiz = [module.name for module in pkgutil.iter_modules(lessons.__path__)]
     names = (path.stem.split("_", 1) for path in sorted(notebooks.glob("[0-9][0-9]_*.ipynb")))
     topics = {int(number): topic for number, topic in names if topic in with_quiz}
     if unknown := sorted(set(numbers or ()) - set(topics)):
         raise ValueError(f"Lesson {unknown[0]} has no quiz. Choose from {listing(topics, 20)}.")
     return [
-        LessonQuiz(f"{number:02}", topic, catalogue.quiz(topic).questions)
+        LessonQuiz(f"{number:02}", topic, _questions(topic))
         for number, topic in topics.items()
         if numbers is None or number in numbers
     ]
+
+
+def _questions(topic: str) -> Sequence[Question]:
+    return import_module(f".{topic}", lessons.__name__).quiz.questions
 
 
 def as_html(text: str) -> str:

@@ -38,7 +38,8 @@ def write_class(students: Sequence[str], out: Path) -> None:
 
     answers = []
     for student in students:
-        seed, name = student_seed(secret, student), folder_name(student)
+        seed = student_seed(secret, student)
+        name = folder_name(student)
         capstone = make_capstone(seed)
         files |= _handout(capstone, out / "students" / name)
         files[private / "keys" / f"{name}.md"] = _key(capstone, seed)
@@ -47,7 +48,8 @@ def write_class(students: Sequence[str], out: Path) -> None:
 
     # An instructor may have typed marks into the last table, so a changed roster gets a new one.
     table = as_csv(pd.DataFrame(answers).set_index("student")).encode()
-    path, number = private / "answers.csv", 1
+    path = private / "answers.csv"
+    number = 1
     while path.exists() and path.read_bytes() != table:
         number += 1
         path = private / f"answers-{number}.csv"

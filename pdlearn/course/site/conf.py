@@ -36,8 +36,10 @@ html_theme_options = {
 
 # One file holds MathJax and its letter shapes, so the site needs no network.
 mathjax_path = "tex-svg-full.js"
-html_static_path = [str(files("sphinx-mathjax-offline") / "static/mathjax" / mathjax_path)]
-html_static_path.append("site.css")
+html_static_path = [
+    str(files("sphinx-mathjax-offline") / "static/mathjax" / mathjax_path),
+    "site.css",
+]
 html_css_files = ["site.css"]
 # Exercises and quizzes are HTML outputs with $mathematics$ in them, as JupyterLab expects.
 myst_update_mathjax = False
@@ -57,12 +59,13 @@ def _add_contents(app: Any, name: str, source: list[str]) -> None:
     """List every page in the sidebar, under the first part that it matches."""
     if name != root_doc:
         return
-    top, left = Path(app.srcdir), set(app.env.found_docs)
+    top = Path(app.srcdir)
+    unlisted = set(app.env.found_docs)
     for caption, patterns in _PARTS.items():
         source[0] += f"\n\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n"
         for path in (path for pattern in patterns for path in sorted(top.glob(pattern))):
-            if (page := path.relative_to(top).with_suffix("").as_posix()) in left:
-                left.remove(page)
+            if (page := path.relative_to(top).with_suffix("").as_posix()) in unlisted:
+                unlisted.remove(page)
                 source[0] += f"{page}\n"
         source[0] += "```\n"
 

@@ -6,28 +6,22 @@ A lesson's topic is its notebook's name without the number. It names the lesson'
 
 import pkgutil
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-from .exercises import Exercise
-from .quiz import Quiz
-
-if TYPE_CHECKING:
-    from ..widgets.base import Explorer
+from pdlearn.course import Exercise
+from pdlearn.widgets.base import Explorer
 
 WIDGETS = "pdlearn.widgets"
 LESSONS = "pdlearn.course.lessons"
 
 
-def topics(package: str) -> list[str]:
+def topics(package):
     """The public modules of ``WIDGETS`` or ``LESSONS``, found without importing them."""
     modules = pkgutil.iter_modules(import_module(package).__path__)
     return [module.name for module in modules if module.name != "base" and module.name[0] != "_"]
 
 
-def explorers(topic: str) -> list[type["Explorer"]]:
+def explorers(topic):
     """The public explorers that a topic's module defines."""
-    from ..widgets.base import Explorer
-
     module = import_module(f"{WIDGETS}.{topic}")
     return [
         member
@@ -39,12 +33,12 @@ def explorers(topic: str) -> list[type["Explorer"]]:
     ]
 
 
-def exercises(topic: str) -> dict[str, Exercise]:
+def exercises(topic):
     """A topic's exercises by name, in the order written."""
     members = vars(import_module(f"{LESSONS}.{topic}"))
     return {name: member for name, member in members.items() if isinstance(member, Exercise)}
 
 
-def quiz(topic: str) -> Quiz:
+def quiz(topic):
     """A topic's quiz."""
     return import_module(f"{LESSONS}.{topic}").quiz
