@@ -11,9 +11,19 @@ from ..datasets import load_abalone
 from ..forest.estimators import ForestRegressor
 
 
-def grow(X: Data, y: ArrayLike, trees: int = 100, *, seed: int = 0, **more: Any) -> ForestRegressor:
+def grow(
+    X: Data,
+    y: ArrayLike,
+    trees: int = 100,
+    *,
+    seed: int = 0,
+    sample_weight: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+    **settings: Any,
+) -> ForestRegressor:
     """A seeded forest, fitted on one thread."""
-    return ForestRegressor(trees, n_jobs=1, random_state=seed, **more).fit(X, y)
+    forest = ForestRegressor(trees, n_jobs=1, random_state=seed, **settings)
+    return forest.fit(X, y, sample_weight=sample_weight, groups=groups)
 
 
 def own_or(X: Any, y: Any, example: Callable[[], Any]) -> tuple[Any, Any]:

@@ -18,6 +18,7 @@ from ..methods.debiased.effects import debiased_effects
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SILVER
 from ..seeds import task_rng
 from ._data import grow
+from ._debiased import debiased_row
 from ._sample import OneSample
 from .base import Choice, Explorer, Slider, Steps, Toggle, action
 
@@ -51,9 +52,8 @@ class SlopeOrCurve(OneSample):
         X = pd.DataFrame({"dose": dose, "severity": severity})
         y = self.shape(dose) + severity + noise
         forest = grow(X, y, 20)
-        effects = debiased_effects(forest, X, y, "dose", random_state=0, n_jobs=1, progress=False)
         band = debiased_curve(forest, X, y, "dose", random_state=0)
-        return _Found(band, effects.to_frame().iloc[0])
+        return _Found(band, debiased_row(forest, X, y, "dose"))
 
     def draw(self, found: _Found, left: Axes, right: Axes) -> None:
         band, slope = found
@@ -216,7 +216,7 @@ class Fishing(OneSample):
         alarms = int(np.sum(splits.p_equal < self.threshold))
         return (
             f"The drug seems to add {with_it:z.1f} for patients with trait {best + 1}, and "
-            f"{without:z.1f} for the rest (p = {splits.p_equal[best]:.2g}). This trial has "
+            f"{without:z.1f} for the rest ({p_in_words(splits.p_equal[best])}). This trial has "
             f"{counted(alarms, 'false alarm')} in {counted(self.looks, 'look')}."
         )
 

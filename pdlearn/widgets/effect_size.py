@@ -14,7 +14,7 @@ from ..base.table import as_frame
 from ..core.dependence.curve import PartialDependence, partial_dependence
 from ..core.effects.size import effect_size
 from ..datasets import load_birthwt
-from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, plain
+from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SILVER, plain
 from ..seeds import task_rng
 from ._data import grow, own_or
 from .base import Choice, Explorer, Partial, Slider, Steps, Toggle, action
@@ -197,7 +197,7 @@ class CurvedEffect(Explorer):
         ax.plot(seen, fit(seen), color=RED, linewidth=2.5, label="Weighted fit")
         ax.set(xlim=(2, 38), ylim=(0, 41), xlabel="Temperature (°C)", ylabel="Growth (cm)")
         heights = 6 * curve.counts / curve.counts.max()
-        ax.vlines(curve.grid, 0, heights, color="#D0D0D0", linewidth=9, label="Where the rows are")
+        ax.vlines(curve.grid, 0, heights, color=SILVER, linewidth=9, label="Where the rows are")
         ax.legend(loc="upper center", ncols=4, frameon=False, columnspacing=1.2)
 
     def describe(self, result: tuple[PartialDependence, pd.Series]) -> str:

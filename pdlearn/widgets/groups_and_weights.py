@@ -12,25 +12,20 @@ from ..base.arrays import Floats
 from ..base.wording import counted
 from ..core.importance.per_tree import oob_importance
 from ..datasets import load_schools
-from ..forest.estimators import ForestRegressor
-from ..methods.debiased.effects import debiased_effects
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SILVER
 from ..seeds import task_rng
+from ._data import grow
+from ._debiased import debiased_row
 from ._sample import OneSample
 from .base import Choice, Explorer, Partial, Slider, Steps
 
 _ENDS = ["estimate", "lower", "upper"]
+_FEW_TREES = 20  # a debiased interval does not depend on the size of the forest
 
 
-def _grow(X: pd.DataFrame, y: Any, trees: int = 20, **design: Any) -> ForestRegressor:
-    """A forest that remembers the design. Debiased intervals do not depend on its size."""
-    return ForestRegressor(trees, n_jobs=1, random_state=0).fit(X, y, **design)
-
-
-def _effect(forest: ForestRegressor, X: pd.DataFrame, y: Any, **options: Any) -> pd.Series:
-    """The row for ``treated`` in the table of debiased effects."""
-    quietly: dict[str, Any] = {"random_state": 0, "n_jobs": 1, "progress": False}
-    return debiased_effects(forest, X, y, "treated", **quietly, **options).to_frame().iloc[0]
+def _effect(X: pd.DataFrame, y: Any, population: str = "all", **design: Any) -> pd.Series:
+    """The debiased effect of ``treated``. ``design`` is the weights or the groups."""
+    return debiased_row(grow(X, y, _FEW_TREES, **design), X, y, "treated", population=population)
 
 
 def _interval(effect: pd.Series) -> str:
@@ -65,8 +60,8 @@ class Placebo(Explorer):
         treated = rng.permutation(unit.max() + 1)[unit] % 2
         X = rows[["ses", "female"]].assign(treated=treated)
         y = rows["maths"]
-        forests = [_grow(X, y), _grow(X, y, groups=rows["school"])]
-        return [_effect(forest, X, y)[_ENDS].to_numpy(float) for forest in forests]
+        effects = [_effect(X, y), _effect(X, y, groups=rows["school"])]
+        return [effect[_ENDS].to_numpy(float) for effect in effects]
 
     def compute(self) -> Iterator[Partial]:
         trials = []
@@ -128,8 +123,8 @@ class Leak(Explorer):
         X, y, patient = self.clinic(self.PATIENTS, self.visits, "clinic")
         X_new, y_new, _ = self.clinic(3000, 1, "new patients")
         forests = {
-            "Visits drawn": _grow(X, y, 50),
-            "Patients drawn": _grow(X, y, 50, groups=patient),
+            "Visits drawn": grow(X, y, 50),
+            "Patients drawn": grow(X, y, 50, groups=patient),
         }
         r_squared = {name: 1 - forest.oob_error_ / y.var() for name, forest in forests.items()}
         r_squared["New patients"] = forests["Visits drawn"].score(X_new, y_new)
@@ -204,8 +199,8 @@ class Oversampled(OneSample):
         y = effect * treated - old + fitness + noise
         weights = np.where(old, self.OLD_IN_TOWN / share, (1 - self.OLD_IN_TOWN) / (1 - share))
         effects = {
-            "Unweighted": _effect(_grow(X, y), X, y),
-            "Weighted": _effect(_grow(X, y, sample_weight=weights), X, y),
+            "Unweighted": _effect(X, y),
+            "Weighted": _effect(X, y, sample_weight=weights),
         }
         return _Survey(weights, pd.DataFrame(effects).T)
 
@@ -267,8 +262,7 @@ class WhoseEffect(OneSample):
         treated = (rng.random(self.ROWS) < self.propensity(need)).astype(int)
         X = pd.DataFrame({"treated": treated, "need": need})
         y = self.effect(need) * treated - 3 * need + rng.normal(size=self.ROWS)
-        forest = _grow(X, y)
-        effects = {name: _effect(forest, X, y, population=key) for name, key in self.POPULATIONS}
+        effects = {name: _effect(X, y, population=key) for name, key in self.POPULATIONS}
         return _Programme(X, pd.DataFrame(effects).T)
 
     def draw(self, programme: _Programme, left: Axes, right: Axes) -> None:

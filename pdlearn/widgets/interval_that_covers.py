@@ -6,16 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
 from sklearn.linear_model import LinearRegression
 
 from ..base.arrays import Floats
 from ..base.wording import counted
 from ..core.effects.replicates import BootstrapEffects
 from ..core.effects.size import effect_size
-from ..forest.estimators import ForestRegressor
 from ..methods.debiased.debiaser import Debiaser
-from ..methods.debiased.effects import debiased_effects
 from ..methods.debiased.slopes import adjust_number
 from ..models.reading import read_fit
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SILVER
@@ -23,6 +20,7 @@ from ..seeds import task_rng
 from ..studies.simulate.paper_designs import dgp1
 from ._bootstrap import both_intervals, growing_bootstrap
 from ._data import grow
+from ._debiased import debiased_row
 from ._sample import OneSample
 from .base import Choice, Explorer, Partial, Slider, Steps, Toggle
 
@@ -36,11 +34,6 @@ _SHAPES = {
     "A diagonal band": lambda z1, z2: 1.0 * (abs(z1 - z2) < 0.5),
 }
 _GUESSERS = ["Forest", "Lines", "Package"]
-
-
-def _debias(forest: ForestRegressor, X: pd.DataFrame, y: ArrayLike, feature: str) -> pd.Series:
-    effects = debiased_effects(forest, X, y, feature, random_state=0, n_jobs=1, progress=False)
-    return effects.table.iloc[0]
 
 
 def _verdict(row: pd.Series) -> str:
@@ -133,7 +126,7 @@ class _Interval(NamedTuple):
     upper: float
 
 
-class _Contest(NamedTuple):
+class _Adjustments(NamedTuple):
     X: pd.DataFrame
     shape: Floats
     x_guesses: dict[str, Floats]
@@ -162,7 +155,7 @@ def _by_forest(Z: pd.DataFrame, target: Floats) -> Floats:
     return grow(Z, target, max_features=1.0).oob_prediction_
 
 
-class Confounding(OneSample):
+class WhichModel(OneSample):
     """Four ways to adjust for two features that drive both x and y."""
 
     title = "Which model learns the confounding?"
@@ -172,7 +165,7 @@ class Confounding(OneSample):
     shape = Choice("Shape of the confounding", list(_SHAPES), value="A product")
     guesser = Choice("Show the guess by", _GUESSERS, recompute=False)
 
-    def compute(self) -> _Contest:
+    def compute(self) -> _Adjustments:
         rng = task_rng(self.seed, "confounding")
         Z = pd.DataFrame(rng.uniform(-1, 1, (2000, 4)), columns=["z1", "z2", "z3", "z4"])
         shape = _SHAPES[self.shape](Z["z1"].to_numpy(), Z["z2"].to_numpy())
@@ -182,7 +175,7 @@ class Confounding(OneSample):
         X = Z.assign(x=x)
 
         forest = grow(X, y, max_features=1.0)
-        row = _debias(forest, X, y, "x")
+        row = debiased_row(forest, X, y, "x")
         outcome = Debiaser(read_fit(forest, X, y), seed=0).outcome
         (learned,) = adjust_number(outcome, X.shape[1] - 1).treatments
         x_guesses = {
@@ -201,17 +194,17 @@ class Confounding(OneSample):
         terms = counted(len(learned.terms), "term")
         forests = "a forest" if learned.forest.any() else "no forest"
         remark = f"The package guesses x with {terms} and {forests}. {_verdict(row)}"
-        return _Contest(X, shape, x_guesses, intervals, remark)
+        return _Adjustments(X, shape, x_guesses, intervals, remark)
 
-    def draw(self, contest: _Contest, left: Axes, middle: Axes, right: Axes) -> None:
+    def draw(self, found: _Adjustments, left: Axes, middle: Axes, right: Axes) -> None:
         maps = [
-            (left, "True mean of x", contest.shape),
-            (middle, f"Guess by the {self.guesser.lower()}", contest.x_guesses[self.guesser]),
+            (left, "True mean of x", found.shape),
+            (middle, f"Guess by the {self.guesser.lower()}", found.x_guesses[self.guesser]),
         ]
         for ax, title, values in maps:
-            ax.scatter(contest.X["z1"], contest.X["z2"], 14, values, vmin=-2, vmax=2, linewidths=0)
+            ax.scatter(found.X["z1"], found.X["z2"], 14, values, vmin=-2, vmax=2, linewidths=0)
             ax.set(title=title, xlabel="z1", xticks=[-1, 0, 1], yticks=[-1, 0, 1], ylabel="z2")
-        estimates, lower, upper = zip(*contest.intervals.values(), strict=True)
+        estimates, lower, upper = zip(*found.intervals.values(), strict=True)
         places = [3, 2, 1, 0]
         colours = [
             BLUE if low <= 1 <= high else RED for low, high in zip(lower, upper, strict=True)
@@ -220,13 +213,13 @@ class Confounding(OneSample):
         right.text(1.04, 3.45, "Truth", color=GREEN)
         right.hlines(places, lower, upper, colours, linewidth=7)
         right.plot(estimates, places, ".", color=INK)
-        right.set_yticks(places, list(contest.intervals))
+        right.set_yticks(places, list(found.intervals))
         right.set(title="95% intervals", xlabel="Effect of x on y")
         right.set(xlim=(0.7, 2.2), ylim=(-0.5, 3.8))
 
-    def describe(self, contest: _Contest) -> str:
-        found = (f"{name}: {each.estimate:.2f}" for name, each in contest.intervals.items())
-        return f"The truth is 1. {'. '.join(found)}. {contest.remark}"
+    def describe(self, found: _Adjustments) -> str:
+        listed = (f"{name}: {each.estimate:.2f}" for name, each in found.intervals.items())
+        return f"The truth is 1. {'. '.join(listed)}. {found.remark}"
 
 
 class Price(Explorer):
@@ -242,7 +235,7 @@ class Price(Explorer):
         found = []
         for done in range(1, _N_SAMPLES + 1):
             X, y = dgp1(self.rows, self.beta, random_state=done)
-            found.append(_debias(grow(X, y), X, y, "x2"))
+            found.append(debiased_row(grow(X, y), X, y, "x2"))
             if done % 4 == 0:
                 yield Partial(pd.DataFrame(found).reset_index(drop=True), done, _N_SAMPLES)
 
@@ -291,7 +284,7 @@ class Overlap(OneSample):
             {"x": self.correlation * z + (1 - self.correlation**2) ** 0.5 * own, "z": z}
         )
         y = X["x"] + 2 * X["z"] + noise
-        return X, _debias(grow(X, y), X, y, "x")
+        return X, debiased_row(grow(X, y), X, y, "x")
 
     def draw(self, result: tuple[pd.DataFrame, pd.Series], left: Axes, right: Axes) -> None:
         X, row = result

@@ -25,7 +25,6 @@ class _OnData(Explorer):
     ) -> None:
         X, y = own_or(X, y, load_mtcars)
         self.X, self.y = pd.DataFrame(X), pd.Series(y)
-        self.shuffles = 0
         self.seed = 0
         super().__init__(**settings)
 
@@ -60,6 +59,8 @@ class OneTree(_OnData):
 
     tree = Slider("Tree", 1, 20, value=1)
     feature = Choice("Feature", lambda self: list(self.X.columns), value=_OnData.first_feature)
+
+    shuffles = 0
 
     @action("Shuffle again")
     def shuffle(self) -> None:

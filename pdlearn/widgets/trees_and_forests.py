@@ -270,9 +270,8 @@ class ForestSettings(Explorer):
     def compute(self) -> _Scores:
         old, new = slice(1000), slice(1000, None)
         n_trees = self.trees
-        forest = ForestRegressor(
-            n_trees, max_features=self.mtry, node_size=self.node_size, random_state=self.seed
-        ).fit(self.X[old], self.y[old])
+        settings = {"max_features": self.mtry, "node_size": self.node_size}
+        forest = grow(self.X[old], self.y[old], n_trees, seed=self.seed, **settings)
         each = forest.predict_trees(self.X)
         unseen = forest.in_bag_counts() == 0
         running_mean = each.cumsum(axis=0) / np.arange(1, n_trees + 1)[:, None]

@@ -11,7 +11,7 @@ from scipy.special import ndtr, ndtri
 
 from ...base.arrays import Floats, Ints
 from ...core import intervals
-from ...plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED
+from ...plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, SILVER
 from ...seeds import task_rng
 from .._bootstrap import (
     METHOD_COLOURS,
@@ -228,7 +228,7 @@ class HundredIntervals(Explorer):
             ends = found[-100:, i]
             last = missed[-100:]
             numbers = np.arange(len(found) - len(ends), len(found)) + 1
-            ax.hlines(numbers[~last], *ends[~last].T, color="#B8B8B8", linewidth=1.2)
+            ax.hlines(numbers[~last], *ends[~last].T, color=SILVER, linewidth=1.2)
             ax.hlines(numbers[last], *ends[last].T, color=INK, linewidth=1.6, label="Miss")
             span = numbers[0] - 1, numbers[0] + 101
             ax.vlines(self.truth, *span, color=GREEN, linestyle="--", label="Truth")

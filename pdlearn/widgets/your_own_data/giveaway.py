@@ -7,10 +7,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ...datasets import load_birthwt
-from ...methods.debiased.effects import debiased_effects
 from ...plots.style import BLUE, GREY, INK, RED
 from ...seeds import task_rng
 from .._data import grow
+from .._debiased import debiased_row
 from ..base import Explorer, Steps
 
 
@@ -65,7 +65,5 @@ class Giveaway(Explorer):
     def _fit(self, noise: float | None) -> tuple[pd.Series, float]:
         X = self.X if noise is None else self.X.assign(later=self._later(noise))
         forest = grow(X, self.y, 300, seed=self.seed)
-        effect = debiased_effects(
-            forest, X, self.y, ["ui"], random_state=self.seed, n_jobs=1, progress=False
-        )
-        return effect.to_frame().loc["ui"], 1 - forest.oob_error_ / self.y.var(ddof=0)
+        effect = debiased_row(forest, X, self.y, "ui", seed=self.seed)
+        return effect, 1 - forest.oob_error_ / self.y.var(ddof=0)
