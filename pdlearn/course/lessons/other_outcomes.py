@@ -128,7 +128,7 @@ quiz = Quiz(
     ),
     Question(
         "Why does the bootstrap compute Kaplan–Meier pseudo-values again in every resample?",
-        wrong("To save memory", "They take one number a row."),
+        wrong("To save memory", "They take one number per row."),
         wrong(
             "To bring them all into the range from 0 to 1",
             "They stray outside it in the resamples too.",
