@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Floats, Ints
 from .table import NUMBER_KINDS, Data, as_vector, check_rows_match
+from .wording import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +94,8 @@ def _read_weights(sample_weight: ArrayLike, X: Data | None, n_rows: int) -> Floa
         raise ValueError("sample_weight has infinite values. Give each row a finite weight.")
     if n_negative := (weights < 0).sum():
         raise ValueError(
-            f"sample_weight is negative in {n_negative:,} rows. A weight says how much of the "
-            "population a row stands for, so it is 0 or more."
+            f"sample_weight is negative in {counted(n_negative, 'row')}. A weight says how much "
+            "of the population a row stands for, so it is 0 or more."
         )
     if not weights.any():
         raise ValueError("sample_weight is zero in every row. Some rows must have weight.")
@@ -120,7 +121,7 @@ def _one_per_row(given: ArrayLike, name: str, X: Data | None, n_rows: int) -> np
     check_rows_match(given, name, len(values), X, n_rows)
     if n_missing := pd.isna(values).sum():
         raise ValueError(
-            f"{name} is missing in {n_missing:,} rows. Fill those in, or drop the rows."
+            f"{name} is missing in {counted(n_missing, 'row')}. Fill those in, or drop the rows."
         )
     return values
 

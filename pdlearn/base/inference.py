@@ -1,5 +1,6 @@
 """The textbook inference that the methods share: Student's t interval, and least squares."""
 
+from numbers import Real
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,10 +14,14 @@ from .arrays import Floats, Ints
 _ROUNDING = 1e-8  # about the square root of a float's precision: anything smaller counts as 0
 
 
+def check_level(level: float) -> None:
+    if not isinstance(level, Real) or not 0 < level < 1:
+        raise ValueError(f"level must lie between 0 and 1, such as 0.95; got {level!r}.")
+
+
 def tails(level: float) -> Floats:
     """The probabilities below the two ends of a central interval."""
-    if not 0 < level < 1:
-        raise ValueError(f"level must lie between 0 and 1, such as 0.95; got {level!r}.")
+    check_level(level)
     return np.array([(1 - level) / 2, (1 + level) / 2])
 
 
@@ -85,9 +90,9 @@ def least_squares(
     n = len(root)
 
     controls = np.empty((n, 0)) if controls is None else controls[used]
-    controls = np.column_stack([np.ones(n), _standardise(controls)[0]])
+    controls = np.column_stack([np.ones(n), _in_deviations(controls)[0]])
     basis = orth(root[:, None] * controls, rcond=_ROUNDING)
-    x, unit = _standardise(x[used])
+    x, unit = _in_deviations(x[used])
     x = root[:, None] * x
     x -= basis @ (basis.T @ x)
     y = root * (y[used] - y[used].mean())
@@ -113,8 +118,8 @@ def least_squares(
     return LeastSquares(estimate / unit, np.sqrt(variance) / unit, df)
 
 
-def _standardise(columns: Floats) -> tuple[Floats, Floats]:
-    """Columns with mean 0 and deviation 1, and their old deviations. A constant becomes 0."""
+def _in_deviations(columns: Floats) -> tuple[Floats, Floats]:
+    """Each column in standard deviations from its mean, and those units. A constant becomes 0."""
     varies = np.ptp(columns, axis=0) > 0
     unit = np.where(varies, columns.std(axis=0), 1.0)
     return np.where(varies, columns - columns.mean(axis=0), 0.0) / unit, unit

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import column_or_1d
 
 from .table import Data, check_rows_match, unmasked
-from .wording import listing, suggestion
+from .wording import counted, listing, suggestion
 
 
 class DerivedOutcome(Protocol):
@@ -46,7 +46,9 @@ def checked_outcome(y: ArrayLike, X: Data | None, n_rows: int) -> NDArray[Any]:
     values = y.to_numpy() if is_vector else column_or_1d(y, warn=True)  # type: ignore[union-attr]
     check_rows_match(y, "y", len(values), X, n_rows)
     if n_missing := pd.isna(values).sum():
-        raise ValueError(f"y is missing (NaN) in {n_missing:,} rows. Drop them from X and y.")
+        raise ValueError(
+            f"y is missing (NaN) in {counted(n_missing, 'row')}. Drop them from X and y."
+        )
     if values.dtype == object:
         values = pd.Series(values).infer_objects().to_numpy()
     if values.dtype.kind == "f" and np.isinf(values).any():

@@ -10,6 +10,7 @@ import pandas as pd
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+MC_ERROR_NOTE = "mc_error is the forest's own randomness, not sampling error."
 _MAX_ROWS = 30
 
 

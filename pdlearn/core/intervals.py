@@ -1,6 +1,5 @@
 """Confidence intervals from bootstrap replicates, by the conventions of R's boot package."""
 
-import warnings
 from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from scipy.special import ndtr, ndtri
 
 from ..base.arrays import Floats
 from ..base.inference import tails
+from ..base.wording import warn
 
 __all__ = [
     "Interval",
@@ -37,11 +37,6 @@ class IntervalWarning(UserWarning):
 class Interval(NamedTuple):
     lower: float
     upper: float
-
-    @property
-    def degenerate(self) -> bool:
-        """Whether the interval is a single point, as it is when all replicates are equal."""
-        return self.lower == self.upper
 
 
 def percentile(replicates: ArrayLike, level: float = 0.95) -> Interval:
@@ -74,7 +69,7 @@ def bca(
         return percentile(values, level)
     z0 = bias_correction(values, estimate)
     if np.isinf(z0):
-        warnings.warn(ONE_SIDED[0].upper() + ONE_SIDED[1:], IntervalWarning, stacklevel=2)
+        warn(ONE_SIDED[0].upper() + ONE_SIDED[1:], IntervalWarning)
         return Interval(np.nan, np.nan)
     return _quantiles(values, bca_levels(z0, acceleration(influence), level))
 
@@ -116,6 +111,7 @@ def regression_influence(replicates: ArrayLike, counts: Iterable[ArrayLike]) -> 
     rows = iter(counts)
     values = np.asarray(replicates, np.float64)
     values = values - values.mean(axis=0)
+    # Only the sums of the normal equations are kept: C'C, C'values, and each column's total.
     gram = cross = total = np.zeros(())
     for start in range(0, len(values), _BATCH):
         batch = np.array(list(islice(rows, _BATCH)), np.float64)

@@ -10,10 +10,10 @@ X = pd.DataFrame({"x": [1.0, 2, 3, 4]})
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"sample_weight": [1, -1, 1, 1]}, "negative in 1 rows"),
+        ({"sample_weight": [1, -1, 1, 1]}, "negative in 1 row[.]"),
         ({"sample_weight": [1, np.nan, None, 1]}, "sample_weight is missing in 2 rows"),
-        ({"sample_weight": pd.array([1, None, 1, 1], "Int64")}, "missing in 1 rows"),
-        ({"sample_weight": np.ma.array([1, 2, 3, 4], mask=[0, 1, 0, 0])}, "missing in 1 rows"),
+        ({"sample_weight": pd.array([1, None, 1, 1], "Int64")}, "missing in 1 row[.]"),
+        ({"sample_weight": np.ma.array([1, 2, 3, 4], mask=[0, 1, 0, 0])}, "missing in 1 row[.]"),
         ({"sample_weight": [0, 0, 0, 0]}, "zero in every row"),
         ({"sample_weight": [1, np.inf, 1, 1]}, "infinite"),
         ({"sample_weight": list("abcd")}, "must hold numbers"),
@@ -22,7 +22,7 @@ X = pd.DataFrame({"x": [1.0, 2, 3, 4]})
         ({"sample_weight": pd.Series([1, 2, 3, 4], [3, 2, 1, 0])}, "different indexes"),
         ({"groups": "school"}, "a value for each row"),
         ({"groups": list("aaaa")}, "single group"),
-        ({"groups": ["a", np.nan, "b", "b"]}, "groups is missing in 1 rows"),
+        ({"groups": ["a", np.nan, "b", "b"]}, "groups is missing in 1 row[.]"),
         ({"groups": list("aab")}, "X has 4 rows and groups has 3"),
         ({"groups": pd.Series(list("aabb"), [3, 2, 1, 0])}, "different indexes"),
         ({"groups": list("aabb"), "sample_weight": [1, 2, 0, 0]}, "Only one group has any"),

@@ -29,7 +29,6 @@ def test_intervals_are_ordered_nested_and_follow_a_reflection(seed, size, level)
 def test_equal_replicates_give_a_degenerate_point():
     for interval in intervals.percentile([2.0] * 9), intervals.bca([2.0] * 9, 1.0, [1, 2, -3]):
         assert interval == (2, 2)
-        assert interval.degenerate
 
 
 def test_equal_influence_values_give_no_acceleration():

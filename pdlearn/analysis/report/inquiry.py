@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...base.inference import tails
+from ...base.inference import check_level
 from ...base.questions import Answer, Question
 from ...base.wording import check_choice, listing
 from ...methods.debiased.estimand import POPULATIONS
@@ -42,7 +42,7 @@ def settle(
     **choices: Any,
 ) -> tuple[PreparedTable, Inquiry]:
     """Everything that `analyze` decides, asks or refuses before it grows a forest."""
-    tails(level)
+    check_level(level)
     check_choice("population", population, list(POPULATIONS))
     if not isinstance(reference or {}, Mapping):
         raise TypeError("reference maps features to levels, as in {'site': 'north'}.")

@@ -1,1 +1,1 @@
-"""Partial dependence and its relatives."""
+"""Partial dependence on one feature: its grid, and its curve."""

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ...base.arrays import Floats, Ints
 from ...base.result import Result
 from ...base.table import Data
+from ...base.wording import counted
 from ...models.model import Model
 from ...models.reading import read_model
 from .grid import curve_grid
@@ -93,21 +94,22 @@ def partial_dependence(
         Sampling weights for the average. Our forests remember those of their own rows.
     """
     fitted = read_one_feature(model, X, feature, positive_class, sample_weight)
-    return curve_of(fitted, fitted.features[0], grid)
-
-
-def curve_of(model: Model, feature: int, chosen: ArrayLike | None = None) -> PartialDependence:
-    """The curve of the feature at one position of a checked model's table."""
-    grid = curve_grid(model, feature, chosen)
-    values = model.average([grid.axis])
+    points = curve_grid(fitted, fitted.features[0], grid)
     return PartialDependence(
-        grid.name, model.outcome, grid.labels, values, grid.counts, grid.n_missing, model.notes
+        feature=points.name,
+        outcome=fitted.outcome,
+        grid=points.labels,
+        values=fitted.average([points.axis]),
+        counts=points.counts,
+        n_missing=points.n_missing,
+        remarks=fitted.notes,
     )
 
 
 def read_one_feature(
     model: Any, X: Data, feature: Hashable, positive_class: object, sample_weight: ArrayLike | None
 ) -> Model:
+    """As `read_model`, for a curve."""
     if not isinstance(feature, Hashable):
         raise TypeError(
             f"A curve takes one feature; got {feature!r}. For a pair, use partial_dependence_2d."
@@ -118,4 +120,6 @@ def read_one_feature(
 def missing_notes(feature: Hashable, n_missing: int) -> list[str]:
     if not n_missing:
         return []
-    return [f"{feature} is missing in {n_missing:,} rows, which add no grid point."]
+    return [
+        f"{feature} is missing in {counted(n_missing, 'row')}; missing values add no grid point."
+    ]

@@ -38,14 +38,10 @@ class Grid:
             return self.points
         return np.array([self.levels[int(code)] for code in self.points], dtype=object)
 
-    def nearest(self, column: Floats) -> Ints:
-        """For each value, the position of the nearest point."""
-        return _nearest(self.points, column)
-
     def locate(self, column: Floats) -> Ints:
-        """As `nearest`, but -1 for a missing number, or for a level that the grid leaves out."""
+        """Each value's nearest point; -1 for a missing number, or a level that is left out."""
         on_grid = ~np.isnan(column) if self.levels is None else np.isin(column, self.points)
-        return np.where(on_grid, self.nearest(column), -1)
+        return np.where(on_grid, _nearest(self.points, column), -1)
 
 
 def make_grid(
@@ -84,18 +80,24 @@ def curve_grid(
     grid = make_grid(model.table, feature, chosen, model.design.weights)
     if not len(grid.points):
         raise ValueError(f"Feature {grid.name!r} is missing in every row, so it has no curve.")
-    if chosen is not None or grid.levels is not None or most is None or len(grid.points) <= most:
-        return grid
+    if chosen is None and grid.levels is None and most is not None and len(grid.points) > most:
+        return make_grid(model.table, feature, _quantiles(grid, most), model.design.weights)
+    return grid
+
+
+def _quantiles(grid: Grid, count: int) -> Floats:
+    """Points at evenly spaced ranks among the weighted rows, from the smallest to the largest."""
     n_rows = grid.counts.sum()
-    ranks = np.arange(most) * (n_rows - 1) // (most - 1)
+    ranks = np.arange(count) * (n_rows - 1) // (count - 1)
     rows_so_far = grid.weights.cumsum() * (n_rows / grid.weights.sum())
     places = np.searchsorted(rows_so_far, ranks, side="right")
     places[-1] = -1  # the largest value, however light
-    return make_grid(model.table, feature, grid.points[places], model.design.weights)
+    return grid.points[places]
 
 
 def _nearest(points: Floats, values: Floats) -> Ints:
-    return np.searchsorted(points[:-1] / 2 + points[1:] / 2, values)
+    midpoints = points[:-1] / 2 + points[1:] / 2  # halved first, so that the sum cannot overflow
+    return np.searchsorted(midpoints, values)
 
 
 def _as_series(chosen: ArrayLike) -> pd.Series:

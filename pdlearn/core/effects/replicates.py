@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ...base.arrays import Floats
-from ...base.inference import tails
+from ...base.inference import check_level
 from ...base.result import Result
 from ...base.wording import check_choice, warn
 from .. import intervals
-from .resampling import Resample, influence_values
+from .influence import influence_values
+from .resampling import AT_BOUND, ESTIMATE, LOST, Resample
 from .scales import as_scale, axis_label, is_ratio
 from .size import EffectSize
 
@@ -65,30 +66,32 @@ class BootstrapEffects(Result):
         names = effects.estimate.index
         model = task.refit.blank
         derived = model.predicts.derived
-        bounded = [
-            f"{term}: in {count:,.0f} of {len(results):,} resamples, a probability was held half "
-            "a row away from 0 or 1. An end of the interval may depend on this rule."
-            for term, count in zip(names, results[:, 2:].sum(axis=(0, 1)), strict=True)
-            if count
-        ]
+        remarks = list(effects.remarks)
+        if is_ratio(effects.scale):
+            remarks += [
+                f"{term}: in {count:,.0f} of {len(results):,} resamples, a probability was held "
+                "half a row away from 0 or 1. An end of the interval may depend on this rule."
+                for term, count in zip(names, results[:, AT_BOUND].sum(axis=0), strict=True)
+                if count
+            ]
         return cls(
-            effects.outcome,
-            effects.estimate,
-            pd.DataFrame(results[:, 0], columns=names).rename_axis("resample"),
-            pd.Series(results[:, 1].sum(axis=0).astype(int), names),
-            len(model.design.rows_of(task.units)),
-            task.seed,
-            (*effects.remarks, *bounded),
-            effects.scale,
-            effects.positive_class,
-            A_RARE_VALUE if derived is None else derived.shortfall,
-            None if model.design.groups is None else len(task.units),
+            outcome=effects.outcome,
+            estimate=effects.estimate,
+            replicates=pd.DataFrame(results[:, ESTIMATE], columns=names).rename_axis("resample"),
+            n_lost=pd.Series(results[:, LOST].sum(axis=0).astype(int), names),
+            n_rows=len(model.design.rows_of(task.units)),
+            seed=task.seed,
+            remarks=tuple(remarks),
+            scale=effects.scale,
+            positive_class=effects.positive_class,
+            shortfall=A_RARE_VALUE if derived is None else derived.shortfall,
+            n_groups=None if model.design.groups is None else len(task.units),
         )
 
     @property
     def bias(self) -> pd.Series:
         """The mean replicate minus the estimate; for ratios, in logarithms."""
-        return self._linked(self.replicates).mean() - self._linked(self.estimate)
+        return self._log_if_ratio(self.replicates).mean() - self._log_if_ratio(self.estimate)
 
     @cached_property
     def influence(self) -> dict[str, Floats]:
@@ -100,7 +103,7 @@ class BootstrapEffects(Result):
         found: dict[str, Floats] = {}
         for pattern, terms in alike.items():
             indices = np.flatnonzero(np.frombuffer(pattern, bool))
-            values = self._linked(self.replicates[terms].to_numpy()[indices])
+            values = self._log_if_ratio(self.replicates[terms].to_numpy()[indices])
             columns = influence_values(values, indices, self.seed, self.n_groups or self.n_rows).T
             found.update(zip(terms, columns, strict=True))
         return found
@@ -148,7 +151,7 @@ class BootstrapEffects(Result):
         ]
 
     def to_frame(self, level: float = 0.95) -> pd.DataFrame:
-        spread = self._linked(self.replicates).std()
+        spread = self._log_if_ratio(self.replicates).std()
         summary = {"estimate": self.estimate, "bias": self.bias, "std_error": spread}
         both = [self._intervals(method, level).add_prefix(f"{method}_") for method in METHODS]
         return pd.concat([pd.DataFrame(summary), *both], axis=1)
@@ -167,16 +170,16 @@ class BootstrapEffects(Result):
         ends = {name: frame.loc[term] for name, frame in ranges.items()}
         return plot_replicates(replicates, self.estimate[term], ends, label, ax, ratio=ratio)
 
-    def _linked(self, values: Any) -> Any:
+    def _log_if_ratio(self, values: Any) -> Any:
         return np.log(values) if is_ratio(self.scale) else values
 
     def _intervals(self, method: str, level: float) -> pd.DataFrame:
         check_choice("method", method, METHODS)
-        tails(level)
+        check_level(level)
         ends = []
         notes = []
-        for term, estimate in self._linked(self.estimate).items():
-            values = self._linked(self.replicates[term].to_numpy())
+        for term, estimate in self._log_if_ratio(self.estimate).items():
+            values = self._log_if_ratio(self.replicates[term].to_numpy())
             values = values[np.isfinite(values)]
             interval = intervals.Interval(np.nan, np.nan)
             if not len(values) or not np.isfinite(estimate):

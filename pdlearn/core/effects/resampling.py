@@ -12,15 +12,13 @@ from ...models.reading import Fit
 from ...models.refit import Refitter
 from ...seeds import task_rng
 from ..dependence.grid import make_grid
-from ..intervals import regression_influence
 from .scales import is_ratio
-from .terms import Terms
+from .terms import Terms, term_names
 
-# The regression for influence values needs many more replicates than unknowns.
-_REPLICATES_PER_UNIT = 2
-_REPLICATES_PER_BATCH = 5
-_MOST_UNITS = 1000  # its time grows as the square of the unknowns
-_MOST_BATCHES = 500
+# The rows of the array that a resample returns. It has a column for each term.
+ESTIMATE = 0
+LOST = 1  # 1 where the resample lacked a value that the term needs
+AT_BOUND = 2  # for ratios only: 1 where a probability was held away from 0 or 1
 
 
 def resampled_rows(seed: int, index: int, n_rows: int) -> Ints:
@@ -30,11 +28,7 @@ def resampled_rows(seed: int, index: int, n_rows: int) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class Resample:
-    """The task that threads or engines run.
-
-    It returns two rows with a column for each term: the estimates, and 1 where the resample
-    lacked a value that the term needs. Ratios have a third: 1 where a probability was at its bound.
-    """
+    """The task that threads or engines run, once for each index."""
 
     refit: Refitter
     units: Ints  # the groups to draw from; without groups, the rows
@@ -55,19 +49,25 @@ class Resample:
         if blank.is_probability and not self.refit.target_varies(rows):
             return self._failed()
 
+        # The paper's code averages over the original rows, on their grid.
+        terms = self.terms
+        averaged_rows = None
+        if self.resample_curves:
+            terms = [self._on_rows(feature, rows) for feature in terms]
+            averaged_rows = rows
+
         seed = int(task_rng(self.seed, "refit", index).integers(2**32))
-        terms = [self._on_rows(t, rows) for t in self.terms] if self.resample_curves else self.terms
         try:
             model = self.refit(rows, seed)
-            pairs = [(t, t.curve(model, rows if self.resample_curves else None)) for t in terms]
+            pairs = [(feature, feature.curve(model, averaged_rows)) for feature in terms]
         except ValueError:
             if not blank.lacks_a_value(rows):
                 raise
             return self._failed()
-        estimates = np.concatenate([t(curve) for t, curve in pairs])
-        at_bound = np.concatenate([t.at_bound(curve) for t, curve in pairs])
-        lost = [_lost(t, blank.table.columns[t.grid.feature, rows]) for t in self.terms]
-        return self._result(estimates, np.concatenate(lost), at_bound)
+        estimates = np.concatenate([feature(curve) for feature, curve in pairs])
+        at_bound = np.concatenate([feature.at_bound(curve) for feature, curve in pairs])
+        lost = np.concatenate([self._lost(feature, rows) for feature in self.terms])
+        return self._result(estimates, lost, at_bound)
 
     def _result(self, estimates: Floats, lost: Floats, at_bound: Floats) -> Floats:
         if is_ratio(self.terms[0].scale):
@@ -75,7 +75,7 @@ class Resample:
         return np.array([estimates, lost])
 
     def _failed(self) -> Floats:
-        n_terms = sum(len(t.names) for t in self.terms)
+        n_terms = len(term_names(self.terms))
         return self._result(np.full(n_terms, np.nan), np.ones(n_terms), np.zeros(n_terms))
 
     def _on_rows(self, terms: Terms, rows: Ints) -> Terms:
@@ -86,32 +86,13 @@ class Resample:
         weights = blank.design.take(rows).weights
         return terms.on_grid(make_grid(blank.table.take(rows), terms.grid.feature, None, weights))
 
-
-def _lost(terms: Terms, column: Floats) -> NDArray[np.bool_]:
-    """For each term, whether the resample lacks one of its two levels, or any variation."""
-    if terms.problem:
-        return np.zeros(len(terms.names), bool)
-    if terms.grid.levels is None:
-        return np.full(len(terms.names), not np.fmin.reduce(column) < np.fmax.reduce(column))
-    absent = np.bincount(column.astype(np.int64), minlength=len(terms.grid.levels)) == 0
-    return np.delete(absent, terms.reference) | absent[terms.reference]
-
-
-def influence_values(replicates: Floats, indices: Ints, seed: int, n_units: int) -> Floats:
-    """The influence of each row or group, from the replicates of the resamples ``indices``.
-
-    With too few replicates, random batches of these units stand in for them: the sums of squares
-    and cubes in BCa's acceleration add up over batches. What varies within a batch then acts as
-    noise, which pulls the acceleration towards 0.
-    """
-    batch = np.arange(n_units)
-    if n_units > min(len(indices) // _REPLICATES_PER_UNIT, _MOST_UNITS):
-        n_batches = np.clip(len(indices) // _REPLICATES_PER_BATCH, 1, _MOST_BATCHES)
-        batch = task_rng(seed, "groups").permutation(n_units) % n_batches
-    sizes = np.bincount(batch)[:, None]
-    counts = (
-        np.bincount(batch[resampled_rows(seed, index, n_units)], minlength=len(sizes))
-        for index in indices.tolist()
-    )
-    each = regression_influence(replicates, counts)
-    return sizes * (each - (sizes * each).sum(axis=0) / n_units)
+    def _lost(self, terms: Terms, rows: Ints) -> NDArray[np.bool_]:
+        """For each term, whether the resample lacks one of its two levels, or any variation."""
+        if terms.problem:
+            return np.zeros(len(terms.names), bool)
+        column = self.refit.blank.table.columns[terms.grid.feature, rows]
+        if terms.grid.levels is None:
+            varies = np.fmin.reduce(column) < np.fmax.reduce(column)  # these two ignore NaN
+            return np.full(len(terms.names), not varies)
+        absent = np.bincount(column.astype(np.int64), minlength=len(terms.grid.levels)) == 0
+        return np.delete(absent, terms.reference) | absent[terms.reference]

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ...base.result import Result
+from ...base.result import MC_ERROR_NOTE, Result
 from ...base.table import Data, Features
 from ...base.wording import warn
 from ...models.model import Model
 from ...models.reading import read_model
 from .scales import as_scale, axis_label, choose_scale, is_ratio
-from .terms import Degree, Scale, Terms, describe, make_terms, term_names
+from .terms import Degree, Scale, Terms, make_terms, term_names, term_notes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -47,7 +47,9 @@ class EffectSize(Result):
     @property
     def mc_error(self) -> pd.Series:
         """How the estimate, or a ratio's log, would vary over forests grown on these same data."""
-        return (self.per_tree / self.estimate if is_ratio(self.scale) else self.per_tree).sem()
+        if is_ratio(self.scale):
+            return (self.per_tree / self.estimate).sem()  # an error in the log is a relative one
+        return self.per_tree.sem()
 
     @property
     def title(self) -> str:
@@ -56,7 +58,7 @@ class EffectSize(Result):
 
     @property
     def notes(self) -> list[str]:
-        meaning = "mc_error is the forest's own randomness, not sampling error."
+        meaning = MC_ERROR_NOTE
         if is_ratio(self.scale):
             meaning += " It is that of the ratio's logarithm."
         return [*self.remarks, meaning] if len(self.per_tree) else list(self.remarks)
@@ -119,7 +121,7 @@ def measure_effects(model: Model, terms: Sequence[Terms]) -> EffectSize:
         if feature.problem:
             warn(feature.problem)
     scale = terms[0].scale or choose_scale(None, model.is_probability)
-    remarks = describe(terms, model.table.n_rows)
+    remarks = term_notes(terms, model.table.n_rows)
     per_tree = np.hstack([feature.per_tree(model) for feature in terms])
     if model.n_trees and not is_ratio(scale):
         estimate = per_tree.mean(axis=0)  # which spares a second walk

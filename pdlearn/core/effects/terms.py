@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from ...base.arrays import Floats, Ints
-from ...base.wording import check_count, listing, suggestion
+from ...base.wording import check_count, counted, listing, suggestion
 from ...models.model import Model
 from ..dependence.grid import Grid, make_grid
 from .scales import choose_scale, is_ratio
@@ -38,7 +38,7 @@ class Terms:
         if self.problem:
             return np.full((*curves.shape[:-1], len(self.names)), np.nan)
         rise = curves - curves[..., self.reference, None]
-        if self.contrasts is None:
+        if self.contrasts is None:  # levels
             return np.delete(rise, self.reference, axis=-1)
         # Not a matrix product, whose last bits depend on the processor.
         return np.stack([(rise * row).sum(axis=-1) for row in self.contrasts], axis=-1)
@@ -68,6 +68,7 @@ class Terms:
 
 
 # Differences, by name or by default; or else a function that puts terms on another scale.
+# `methods/ratios/named.py` turns a ratio's name into such a function.
 Scale = str | Callable[[Terms, Model], Terms] | None
 
 
@@ -79,22 +80,20 @@ def make_terms(
         raise TypeError("Ratios go by name only in pdl.effect_size and pdl.bootstrap_effects.")
     weights = model.design.weights
     grids = [make_grid(model.table, feature, weights=weights) for feature in model.features]
+    numeric = [grid.name for grid in grids if grid.levels is None]
+    categorical = [grid.name for grid in grids if grid.levels is not None]
     if not isinstance(degree, Mapping):
-        degree = {g.name: degree for g in grids if g.levels is None}
-    degrees = _by_name("degree", degree, [g.name for g in grids if g.levels is None], "numeric")
-    references = _by_name(
-        "reference", reference, [g.name for g in grids if g.levels], "categorical"
-    )
-    terms = [
-        numeric_terms(grid, check_count("degree", degrees.get(grid.name, 1)))
-        if grid.levels is None
-        else level_terms(grid, references.get(grid.name, grid.levels[0]))
-        for grid in grids
-    ]
-    names = term_names(terms)
-    if len(set(names)) < len(names):
-        twice = {name for name in names if names.count(name) > 1}
-        raise ValueError(f"Two terms would both be called {listing(twice)}. Rename a column.")
+        degree = dict.fromkeys(numeric, degree)
+    degrees = _by_name("degree", degree, numeric, "numeric")
+    references = _by_name("reference", reference, categorical, "categorical")
+
+    terms = []
+    for grid in grids:
+        if grid.levels is None:
+            terms.append(numeric_terms(grid, check_count("degree", degrees.get(grid.name, 1))))
+        else:
+            terms.append(level_terms(grid, references.get(grid.name, grid.levels[0])))
+    _require_distinct(term_names(terms))
     return [scale(feature, model) for feature in terms] if callable(scale) else terms
 
 
@@ -124,21 +123,32 @@ def numeric_terms(grid: Grid, degree: int, centre: float | None = None) -> Terms
         return Terms(grid, names, degree, problem=few if len(x) > 1 else _constant(grid))
     share = grid.weights / grid.weights.sum()
     centre = float((share * x).sum()) if centre is None else centre
+    # Distances are scaled to below 1, by a power of two, which rounds nothing.
     unit = 2.0 ** int(np.frexp(np.abs(x - centre).max())[1])
     powers = np.vander((x - centre) / unit, degree + 1, increasing=True).T
 
     # Frisch–Waugh: a power's coefficient is the slope on what the other powers leave of it.
+    # For degree 1 that is x less its mean, which gives the textbook formula for a slope.
     contrasts = np.empty((degree, len(x)))
     for k in range(1, degree + 1):
-        left = [*powers[:k], *powers[k + 1 :], powers[k]]
-        while len(left) > 1:
-            done = left.pop(0)
-            left = [v - done * (share * v * done).sum() / (share * done**2).sum() for v in left]
-        contrasts[k - 1] = share * left[0] / (share * left[0] ** 2).sum() / unit**k
+        residual = _residual(powers[k], [*powers[:k], *powers[k + 1 :]], share)
+        contrasts[k - 1] = share * residual / (share * residual**2).sum() / unit**k
     return Terms(grid, names, degree, centre=centre, contrasts=contrasts)
 
 
-def describe(terms: Sequence[Terms], n_rows: int) -> list[str]:
+def _residual(values: Floats, others: list[Floats], share: Floats) -> Floats:
+    """What a weighted regression on ``others`` leaves of ``values``, by Gram–Schmidt."""
+    if not others:
+        return values
+    first, *rest = others
+
+    def without_first(column: Floats) -> Floats:
+        return column - first * (share * column * first).sum() / (share * first**2).sum()
+
+    return _residual(without_first(values), [without_first(other) for other in rest], share)
+
+
+def term_notes(terms: Sequence[Terms], n_rows: int) -> list[str]:
     """What a reader must know to read the terms."""
     notes = []
     for feature in terms:
@@ -149,11 +159,16 @@ def describe(terms: Sequence[Terms], n_rows: int) -> list[str]:
             notes.append(f"{grid.name}: the reference level is '{grid.levels[feature.reference]}'.")
         elif feature.degree > 1:
             notes.append(f"{grid.name}: powers are of its distance from {feature.centre:.4g}.")
-        if 0 < (n_missing := grid.n_missing) < n_rows:
-            notes.append(
-                f"{grid.name} is missing in {n_missing:,} rows; its effect is over the values seen."
-            )
+        if 0 < grid.n_missing < n_rows:
+            rows = counted(grid.n_missing, "row")
+            notes.append(f"{grid.name} is missing in {rows}; its effect is over the values seen.")
     return notes
+
+
+def _require_distinct(names: list[str]) -> None:
+    if len(set(names)) < len(names):
+        twice = {name for name in names if names.count(name) > 1}
+        raise ValueError(f"Two terms would both be called {listing(twice)}. Rename a column.")
 
 
 def _constant(grid: Grid) -> str:

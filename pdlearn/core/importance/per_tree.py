@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ...base.result import Result
+from ...base.result import MC_ERROR_NOTE, Result
 from ...base.table import Data
-from ...base.wording import check_count
+from ...base.wording import check_count, counted
 from ...models.reading import Fit, read_forest
 from ...seeds import RandomState, root_seed, task_rng
 from .. import intervals
@@ -41,7 +41,7 @@ class Importance(Result):
     outcome: str
     loss: str
     per_tree: pd.DataFrame
-    remarks: list[str]
+    remarks: tuple[str, ...]
 
     @property
     def title(self) -> str:
@@ -49,7 +49,7 @@ class Importance(Result):
 
     @property
     def notes(self) -> list[str]:
-        return ["mc_error is the forest's own randomness, not sampling error.", *self.remarks]
+        return [MC_ERROR_NOTE, *self.remarks]
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame({"importance": self.per_tree.mean(), "mc_error": self.per_tree.sem()})
@@ -63,13 +63,15 @@ class Importance(Result):
         added. It says whether there are enough trees to rank the features, not what new data
         would show.
         """
+        check_count("n_resamples", n_resamples)
         values = self.per_tree.dropna().to_numpy()
         n_trees = len(values)
         rng = task_rng(root_seed(random_state), "trees again")
-        means = np.empty((check_count("n_resamples", n_resamples), values.shape[1]))
-        for mean in means:
-            counts = np.bincount(rng.integers(n_trees, size=n_trees), minlength=n_trees)
-            np.einsum("t,tf->f", counts / n_trees, values, out=mean)
+        means = np.empty((n_resamples, values.shape[1]))
+        for resample in range(n_resamples):
+            drawn = rng.integers(n_trees, size=n_trees)
+            shares = np.bincount(drawn, minlength=n_trees) / n_trees
+            means[resample] = np.einsum("t,tf->f", shares, values)  # each feature's mean over them
         ends = [intervals.percentile(column, level) for column in means.T]
         frame = pd.DataFrame(ends, self.per_tree.columns)
         frame.attrs["notes"] = [FOREST_RANDOMNESS]
@@ -132,7 +134,9 @@ def measure_importance(
     n_unscored = np.isnan(values[:, 0]).sum()
     if n_unscored == len(values):
         raise ValueError(f"No tree has {needed} to score. Use more trees or more rows.")
-    remarks = [f"{n_unscored:,} trees lack {needed}, and are left out."] if n_unscored else []
+    remarks = []
+    if n_unscored:
+        remarks.append(f"Left out for lack of {needed}: {counted(n_unscored, 'tree')}.")
     names = pd.Index(model.table.schema.names, name="feature", tupleize_cols=False)
     per_tree = pd.DataFrame(values, pd.RangeIndex(len(values), name="tree"), names, copy=False)
-    return Importance(model.outcome, loss.name, per_tree, [*remarks, *model.notes])
+    return Importance(model.outcome, loss.name, per_tree, (*remarks, *model.notes))

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from ...base.arrays import Floats, Ints
-from ...base.inference import tails
+from ...base.inference import check_level
 from ...base.result import Result, p_in_words
 from ...base.table import Data
 from ...models.reading import read_fit
@@ -136,7 +136,7 @@ def debiased_curve(
     number with two values, gets each level's adjusted mean. The other parameters are those of
     `debiased_effects`.
     """
-    tails(level)
+    check_level(level)
     fit = read_fit(model, X, y, [feature], positive_class, sample_weight, groups)
     debiaser = Debiaser(fit, root_seed(random_state))
     return debiaser.for_each(fit.model.features, lambda own: curve_of(own, level))[0]

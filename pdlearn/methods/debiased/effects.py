@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from ...base.inference import tails
+from ...base.inference import check_level
 from ...base.table import Data, Features
 from ...core.effects.terms import Reference
 from ...models.reading import read_fit
@@ -69,7 +69,7 @@ def debiased_effects(
     DebiasedEffects
         Read its ``trusted`` and ``caution`` columns before its intervals.
     """
-    tails(level)
+    check_level(level)
     fit = read_fit(forest, X, y, features, positive_class, sample_weight, groups)
     estimand = Estimand.of(fit, scale, population)
     terms = estimand.terms(fit.model, reference)

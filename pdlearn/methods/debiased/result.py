@@ -11,7 +11,7 @@ import pandas as pd
 from ...base.inference import t_interval
 from ...base.result import Result
 from ...base.wording import listing
-from ...core.effects.terms import Terms, describe
+from ...core.effects.terms import Terms, term_notes
 from ...models.model import Model
 from .cautions import explanations
 from .estimand import POPULATIONS, Estimand
@@ -70,7 +70,7 @@ class DebiasedEffects(Result):
         seed: int,
         **more: Any,
     ) -> Self:
-        remarks = (*describe(terms, model.table.n_rows), *model.notes, *design_notes(model))
+        remarks = (*term_notes(terms, model.table.n_rows), *model.notes, *design_notes(model))
         return cls(
             model.outcome,
             estimand.scale,

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ...base.arrays import Floats, Ints
-from ...base.inference import tails
+from ...base.inference import check_level
 from ...base.result import p_in_words
 from ...base.table import MISSING_LEVEL, Data, Features, Table
 from ...base.wording import check_count
@@ -96,7 +96,7 @@ def subgroup_effects(
 
     The other parameters are those of `debiased_effects`.
     """
-    tails(level)
+    check_level(level)
     fit = read_fit(model, X, y, features, positive_class, sample_weight, groups)
     (splitter,) = fit.model.choose([by]).features
     names = fit.table.schema.names

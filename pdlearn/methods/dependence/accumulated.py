@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ...base.arrays import Floats, Ints
 from ...base.limits import require_memory
 from ...base.table import Data
-from ...base.wording import check_count, listing
+from ...base.wording import check_count, counted, listing
 from ...core.dependence.curve import Curve, read_one_feature
 from ...core.dependence.grid import Grid, curve_grid
 from ...models.model import Model
@@ -48,9 +48,8 @@ class AccumulatedLocalEffects(Curve):
     def notes(self) -> list[str]:
         notes = list(self.remarks)
         if self.n_missing:
-            notes.append(
-                f"{self.feature} is missing in {self.n_missing:,} rows, which are left out."
-            )
+            rows = counted(self.n_missing, "row")
+            notes.append(f"{self.feature} is missing in {rows}; such rows are left out.")
         if self.absent:
             notes.append(f"Levels with no rows are left out: {listing(self.absent)}.")
         return notes

@@ -63,14 +63,14 @@ class PartialDependence2D(Result):
 
     @property
     def notes(self) -> list[str]:
-        notes = [
-            "Friedman's H is undefined: the surface does not vary over the rows."
-            if np.isnan(self.h)
-            else f"Friedman's H is {self.h:.3f}. The interaction's typical size is "
-            f"{number(self.interaction_size)}, in the units of {self.outcome}."
-        ]
-        if np.isnan(self.interaction_size):  # it was not asked for
-            notes = []
+        notes = []
+        if not np.isnan(self.h):
+            notes.append(
+                f"Friedman's H is {self.h:.3f}. The interaction's typical size is "
+                f"{number(self.interaction_size)}, in the units of {self.outcome}."
+            )
+        elif not np.isnan(self.interaction_size):  # or else it was not asked for
+            notes.append("Friedman's H is undefined: the surface does not vary over the rows.")
         for feature, n_missing in zip(self.features, self.n_missing, strict=True):
             notes += missing_notes(feature, n_missing)
         return [*self.remarks, *notes]

@@ -1,5 +1,6 @@
 """Conditional importance: permute a feature only among rows that are alike in its correlates."""
 
+from dataclasses import replace
 from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
@@ -60,11 +61,11 @@ def conditional_importance(
     np.fill_diagonal(related, False)
     in_cells = partial(_permute, related, check_count("cell_size", cell_size))
     result = measure_importance(fit, scoring, root_seed(random_state), fit.model.n_jobs, in_cells)
-    result.remarks.append(
+    note = (
         f"Conditional: {related.any(axis=1).sum():,} of {len(related):,} features were permuted "
         f"within cells of the features correlated with them beyond {threshold:g}."
     )
-    return result
+    return replace(result, remarks=(*result.remarks, note))
 
 
 def association(table: Table, weights: Floats | None = None) -> Floats:

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ...base.arrays import Floats
-from ...base.inference import tails
+from ...base.inference import check_level
 from ...base.table import Data
 from ...base.wording import check_choice, check_count
 from ...core.importance.losses import choose_loss
@@ -17,7 +17,7 @@ from ...models.reading import Fit, read_forest
 from ...models.refit import RunOptions
 from ...parallel import Progress, run_seed
 from ...seeds import RandomState
-from .refits import Redraw, varies
+from .refits import IMPORTANCE, LOST, MC_VARIANCE, Redraw, varies
 from .sampling_error import METHODS, ImportanceIntervals
 
 # The noise of having few trees is taken out of the spread, so a refit can make do with fewer.
@@ -119,7 +119,7 @@ def intervals_of(
     """`importance_intervals` for a forest that has been checked."""
     check_choice("method", method, tuple(METHODS))
     check_count("n_resamples", n_resamples, 2)
-    tails(level)
+    check_level(level)
     scoring = choose_loss(loss, fit.model.positive_class)
     units = fit.design.units(fit.table.n_rows)
     unit = "rows" if fit.design.groups is None else "groups"
@@ -134,13 +134,13 @@ def intervals_of(
 
     def collect(results: Floats) -> ImportanceIntervals:
         names = importance.per_tree.columns
-        n_lost = results[:, 2].sum(axis=0).astype(int) * varies(fit.table.columns)
+        n_lost = results[:, LOST].sum(axis=0).astype(int) * varies(fit.table.columns)
         return ImportanceIntervals(
             importance,
             method,
             level,
-            replicates=pd.DataFrame(results[:, 0], columns=names).rename_axis("refit"),
-            mc_variance=pd.DataFrame(results[:, 1], columns=names).rename_axis("refit"),
+            replicates=pd.DataFrame(results[:, IMPORTANCE], columns=names).rename_axis("refit"),
+            mc_variance=pd.DataFrame(results[:, MC_VARIANCE], columns=names).rename_axis("refit"),
             n_lost=pd.Series(n_lost, names),
             n_rows=len(fit.design.rows_of(units)),
             size=size,

@@ -11,6 +11,11 @@ from ...core.importance.permutation import tree_importances
 from ...models.refit import Refitter
 from ...seeds import root_seed, task_rng
 
+# The rows of the array that a refit returns. It has a column for each feature.
+IMPORTANCE = 0  # NaN if fewer than two trees could be scored
+MC_VARIANCE = 1
+LOST = 2  # 1 where the feature or the outcome had only one value in the rows drawn
+
 
 def varies(columns: Floats) -> NDArray[np.bool_]:
     """Whether each row of the array holds two different values; missing counts as one."""
@@ -20,11 +25,7 @@ def varies(columns: Floats) -> NDArray[np.bool_]:
 
 @dataclass(frozen=True, eq=False)
 class Redraw:
-    """Task ``i`` returns three numbers per feature.
-
-    They are its importance, the Monte Carlo variance of that (NaN if fewer than two trees could
-    be scored), and whether the feature or the outcome had only one value in the rows drawn.
-    """
+    """The task that threads or engines run, once for each refit."""
 
     refit: Refitter
     units: Ints  # the groups to draw from; without groups, the rows

@@ -122,7 +122,7 @@ class ImportanceIntervals(Result):
                 f"Permuting {listing(points)} never changed the loss, so the interval is "
                 "degenerate: a single point."
             )
-        return notes + self.importance.remarks + self.losses
+        return [*notes, *self.importance.remarks, *self.losses]
 
     def conf_int(self, level: float | None = None) -> pd.DataFrame:
         """Each feature's interval, as columns lower and upper; by default at the call's level."""

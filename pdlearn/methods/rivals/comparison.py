@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ...base.result import Result
+from ...base.result import MC_ERROR_NOTE, Result
 from ...base.wording import listing, suggestion
 from ...core.effects.scales import is_ratio
 
@@ -22,7 +22,7 @@ class Comparison(Result):
     Attributes
     ----------
     table : DataFrame
-        One row a method, or one for each of its intervals. The columns are ``estimate``,
+        One row per method, or one for each of its intervals. The columns are ``estimate``,
         ``lower``, ``upper`` and ``level``, and ``error`` (estimate minus truth) if that is known.
     """
 
@@ -79,7 +79,7 @@ def compare(
         row = frames[label].loc[term]
         for kind, *interval in _intervals(row, getattr(result, "level", 0.95)):
             rows[f"{label}, {kind}" if kind else label] = [row["estimate"], *interval]
-        notes = [note for note in result.notes if not note.startswith("mc_error")]
+        notes = [note for note in result.notes if not note.startswith(MC_ERROR_NOTE)]
         if row.get("caution") and len(frames[label]) > 1:  # its notes are about all its terms
             notes.append(f"For {term}: {row['caution']}.")
         if notes:

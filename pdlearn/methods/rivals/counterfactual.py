@@ -1,4 +1,4 @@
-"""Counterfactual machines (Dasgupta et al., 2014): a forest for each group."""
+"""Counterfactual machines (Dasgupta et al., 2014): a forest for each treatment group."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -31,15 +31,15 @@ def counterfactual_machines(
     groups: ArrayLike | None = None,
     random_state: RandomState = None,
 ) -> RivalEffects:
-    """Grow a forest on each group, and ask it what the other groups' rows would have had.
+    """Grow a forest on each treatment group, and ask it what the other rows would have had.
 
-    A row keeps its observed outcome for its own group. The effect compares the means of the
-    completed columns, over all rows.
+    A treatment group is the rows with one value of the feature. A row keeps its observed outcome
+    for its own value. The effect compares the means of the completed columns, over all rows.
 
     Parameters
     ----------
     forest : fitted forest
-        Ours or scikit-learn's. Each group's forest is grown with its settings.
+        Ours or scikit-learn's. Each new forest is grown with its settings.
     X, y : the rows that it was fitted on, in the same order
     feature : name or position
         A category, or a number with two values.
@@ -48,9 +48,10 @@ def counterfactual_machines(
     positive_class : label, optional
         For a classifier, the class whose probability is studied.
     sample_weight, groups : a value for each row, optional
-        Our forests remember theirs. For scikit-learn's, state the weights; groups need ours.
+        Our forests remember theirs. For scikit-learn's, state the weights; clusters of rows
+        (``groups``) need ours.
     random_state : int, NumPy generator or None
-        Seeds the groups' forests.
+        Seeds the new forests.
 
     Returns
     -------

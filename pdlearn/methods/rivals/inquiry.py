@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 from ...base.arrays import Floats, Ints
 from ...base.limits import require_memory
 from ...base.table import Data, as_frame
-from ...core.effects.terms import Reference, Terms, describe, make_terms
+from ...base.wording import counted
+from ...core.effects.terms import Reference, Terms, make_terms, term_notes
 from ...forest.bagged import Bagged
 from ...models.model import Model
 from ...models.reading import Fit, read_forest
 
-MIN_GROUP = 5
+_FEWEST_IN_AN_ARM = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +50,10 @@ class Inquiry:
 
     @property
     def remarks(self) -> list[str]:
-        return [*describe([self.terms], len(self.y)), *self.model.notes]
+        return [*term_notes([self.terms], len(self.y)), *self.model.notes]
 
     def arms(self) -> Ints:
-        """Each row's place among the feature's values, for methods that compare them.
+        """Each row's arm, or treatment group: its place among the feature's values.
 
         A row of no weight may have a value of its own, and is then put in a neighbouring arm.
         """
@@ -62,9 +63,9 @@ class Inquiry:
                 f"This method compares groups, but {grid.name!r} is a number with "
                 f"{len(grid.points):,} values. Make it a category, or use debiased_effects."
             )
-        if grid.counts.min() < MIN_GROUP:
+        if grid.counts.min() < _FEWEST_IN_AN_ARM:
             raise ValueError(
-                f"Each group needs {MIN_GROUP} rows or more, but {grid.name!r} is "
+                f"Each group needs {_FEWEST_IN_AN_ARM} rows or more, but {grid.name!r} is "
                 f"{grid.labels.tolist()[grid.counts.argmin()]!r} in {grid.counts.min()}. "
                 "Merge that group with another, or drop its rows."
             )
@@ -77,8 +78,8 @@ class Inquiry:
         table = self.model.table
         if n_missing := table.n_missing(feature):
             raise ValueError(
-                f"{table.schema.names[feature]!r} is missing in {n_missing:,} rows, and this "
-                "method needs it in every row. Fill it in or drop those rows, and fit again."
+                f"{table.schema.names[feature]!r} is missing in {counted(n_missing, 'row')}, and "
+                "this method needs it in every row. Fill it in or drop those rows, and fit again."
             )
 
     def regressors(self, feature: int) -> Iterable[Floats]:

@@ -11,7 +11,8 @@ from sklearn.linear_model import LogisticRegression
 
 from ...base.arrays import Floats, Ints
 from ...base.design import Design
-from ...base.table import Data, as_frame
+from ...base.inference import check_level
+from ...base.table import Data
 from ...core.effects.terms import Reference
 from ...forest.estimators import ForestRegressor
 from ...seeds import RandomState, root_seed
@@ -40,7 +41,7 @@ def propensity_weighting(
     groups: ArrayLike | None = None,
     random_state: RandomState = None,
 ) -> RivalEffects:
-    """Weight each row by 1 / its probability of being in its own group, and compare the means.
+    """Weight each row by 1 / its probability of its own treatment group, and compare the means.
 
     The probabilities are out-of-bag predictions of a new forest, grown on the other features,
     and calibrated by a logistic regression of the group on their log odds. Weights are scaled to
@@ -71,6 +72,7 @@ def propensity_weighting(
         ``details`` has each row's ``probability`` of its own group, unclipped, and its ``weight``,
         which includes any sampling weight.
     """
+    check_level(level)
     if clip is not None and not 0 < clip < 0.5:
         raise ValueError(f"clip must lie between 0 and 0.5, such as 0.01; got {clip!r}.")
     inquiry = ask(forest, X, y, feature, reference, positive_class, sample_weight, groups)
@@ -80,7 +82,7 @@ def propensity_weighting(
     own = chances[np.arange(len(arms)), arms]
     weight = inquiry.weights / np.maximum(own, clip or 0)
 
-    shares = np.eye(chances.shape[1])[arms] * weight[:, None]  # one column an arm
+    shares = np.eye(chances.shape[1])[arms] * weight[:, None]  # one column per arm
     shares /= shares.sum(axis=0)
     means = (shares * inquiry.y[:, None]).sum(axis=0)
     std_error, df = _sandwich(inquiry, shares, means)
@@ -123,10 +125,10 @@ def _sandwich(inquiry: Inquiry, shares: Floats, means: Floats) -> tuple[Floats, 
 
 
 def _chances(inquiry: Inquiry, arms: Ints, node_size: int | None, seed: int) -> Floats:
-    """Each row's probability of each arm: one column an arm."""
+    """Each row's probability of each arm: one column per arm."""
     if not inquiry.others:
         raise ValueError("Propensities are predicted from the other features, and X has none.")
-    others = as_frame(inquiry.model.X).iloc[:, inquiry.others]
+    others = inquiry.model.X.iloc[:, inquiry.others]
     design = inquiry.fit.design
     forest = ForestRegressor(
         inquiry.bagged.trees.n_trees,
@@ -170,7 +172,8 @@ def _imbalance(inquiry: Inquiry, shares: Floats) -> list[str]:
     for j in inquiry.others:
         for column in inquiry.regressors(j):
             seen = ~np.isnan(column)
-            values, weights = column[seen], shares[seen]
+            values = column[seen]
+            weights = shares[seen]
             if weights.any(axis=0).all() and np.ptp(values) > 0:
                 gap = np.ptp(values @ weights / weights.sum(axis=0)) / values.std()
                 gaps[gap] = inquiry.model.table.schema.names[j]

@@ -24,7 +24,7 @@ class RivalEffects(Result):
     Attributes
     ----------
     table : DataFrame
-        One row a term, named as by `effect_size`. The columns are ``estimate``, ``std_error``,
+        One row per term, named as by `effect_size`. The columns are ``estimate``, ``std_error``,
         ``lower`` and ``upper``; the last three are NaN for a method with no interval.
     level : float or None
         The intervals' stated coverage, if there are any.

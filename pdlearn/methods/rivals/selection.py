@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ...base.arrays import Floats
 from ...base.design import Design
-from ...base.inference import LeastSquares, least_squares
+from ...base.inference import LeastSquares, check_level, least_squares
 from ...base.limits import require_memory
 from ...base.table import Data
 from ...base.wording import check_count, listing
@@ -67,6 +67,7 @@ def select_then_regress(
     RivalEffects
         ``details`` has each other feature's ``importance``, and whether it was ``kept``.
     """
+    check_level(level)
     keep = check_count("keep", keep, minimum=0)
     inquiry = ask(forest, X, y, feature, reference, positive_class, sample_weight, groups)
     terms = inquiry.terms
@@ -88,8 +89,9 @@ def select_then_regress(
     controls = np.column_stack([x[:, :0], *(c for j in kept for c in inquiry.regressors(j))])
     fit = _regress(x, controls, inquiry.y, inquiry.fit.design)
 
-    names = [tuple(schema.names[j] for j in part) for part in (kept, dropped)]
-    choice = f"Kept: {listing(names[0]) or 'none'}. Left out: {listing(names[1]) or 'none'}."
+    adjusted_for = tuple(schema.names[j] for j in kept)
+    left_out = [schema.names[j] for j in dropped]
+    choice = f"Kept: {listing(adjusted_for) or 'none'}. Left out: {listing(left_out) or 'none'}."
     table = effect_table(terms.names, *fit, level)
     remarks = [*inquiry.remarks, choice, FIXED_MODEL]
     if table["std_error"].isna().any():
@@ -102,7 +104,7 @@ def select_then_regress(
         level=level,
         table=table,
         df=fit.df,
-        adjusted_for=names[0],
+        adjusted_for=adjusted_for,
         details=details,
         remarks=tuple(remarks),
     )

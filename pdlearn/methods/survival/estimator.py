@@ -1,6 +1,5 @@
 """A forest for the probability of survival to a chosen time."""
 
-import warnings
 from typing import Any, Literal
 
 import numpy as np
@@ -11,7 +10,7 @@ from sklearn.metrics import r2_score
 from ...base.arrays import Floats
 from ...base.design import Design
 from ...base.table import Data, encode
-from ...base.wording import check_choice
+from ...base.wording import check_choice, warn
 from ...forest.estimators import BaseForest, MaxFeatures
 from ...seeds import RandomState
 from .dropout import fit_dropout
@@ -111,10 +110,9 @@ class SurvivalForest(RegressorMixin, BaseForest):
         target = horizon.target(horizon.read(y, X, n_rows))
         n_events, n_censored, n_survivors = fates(follow_up, horizon.time)
         if n_censored and n_survivors < _FEW_AT_RISK:
-            warnings.warn(
+            warn(
                 f"Only {n_survivors} of {n_rows:,} rows are still followed at time={self.time:g}, "
-                "so the estimates rest on very few. Choose an earlier time.",
-                stacklevel=3,
+                "so the estimates rest on very few. Choose an earlier time."
             )
         return target, {
             "derived_outcome_": horizon,

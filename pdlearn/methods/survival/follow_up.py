@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ...base.arrays import Floats
 from ...base.outcome import checked_outcome
 from ...base.table import Data
-from ...base.wording import listing
+from ...base.wording import counted, listing
 
 _LAYOUT = (
     "y needs two columns: the time, then the event (1 if it happened, 0 if the row was censored)"
@@ -31,7 +31,9 @@ def read_follow_up(y: ArrayLike, X: Data | None = None, n_rows: int | None = Non
         remedy = "Swap the columns." if swapped else 'Recode it, as in status == "dead".'
         raise ValueError(f"{_LAYOUT}, but the second holds {listing(odd, limit=3)}. {remedy}")
     if n_negative := np.count_nonzero(times < 0):
-        raise ValueError(f"The time is negative in {n_negative:,} rows. Count it from entry.")
+        raise ValueError(
+            f"The time is negative in {counted(n_negative, 'row')}. Count it from entry."
+        )
     return np.column_stack([times, events]).astype(np.float64)
 
 

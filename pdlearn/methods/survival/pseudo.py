@@ -19,7 +19,7 @@ def kaplan_meier(y: ArrayLike) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        One row a distinct time, with ``at_risk``, ``events`` and the ``survival`` just after it.
+        One row per distinct time, with ``at_risk``, ``events`` and the ``survival`` just after it.
     """
     times, _, at_risk, events = _life_table(read_follow_up(y))
     columns = {"at_risk": at_risk, "events": events, "survival": np.cumprod(1 - events / at_risk)}

@@ -14,7 +14,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import pdlearn as pdl
-from pdlearn.core.effects.resampling import influence_values, resampled_rows
+from pdlearn.core.effects.influence import influence_values
+from pdlearn.core.effects.resampling import resampled_rows
 from pdlearn.core.intervals import IntervalWarning
 from pdlearn.parallel import CheckpointError
 from pdlearn.seeds import task_rng

@@ -186,7 +186,7 @@ def test_trees_without_rows_to_score_are_counted():
     result = importance(np.arange(3.0)[:, None], np.arange(3.0))
     n_unscored = result.per_tree["x0"].isna().sum()
     assert n_unscored > 0
-    assert f"{n_unscored} trees lack out-of-bag rows" in repr(result)
+    assert f"lack of out-of-bag rows: {n_unscored} trees" in repr(result)
 
 
 @pytest.mark.parametrize("loss", ["brier", "misclassification", "auc"])

@@ -12,7 +12,8 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 import pdlearn as pdl
-from pdlearn.core.effects.resampling import influence_values, resampled_rows
+from pdlearn.core.effects.influence import influence_values
+from pdlearn.core.effects.resampling import resampled_rows
 from pdlearn.methods.ratios.beta import beta_regression
 from pdlearn.parallel import CheckpointError
 
