@@ -22,6 +22,11 @@ def test_starting_choices_are_applied(settings, words):
     assert words in Analysis(**settings).summary
 
 
+def test_an_upload_does_not_inherit_the_encoding_of_the_examples():
+    text = CARS.content.decode().replace("carb", "Größe")
+    assert "Größe" in Analysis(upload=File("cars.csv", text.encode("utf-16"))).table
+
+
 def test_a_file_that_cannot_be_read_is_not_called_finished():
     explorer = Analysis(upload=File("notes.csv", b"\n"))
     assert "empty" in explorer.summary and not explorer.view.status.value
@@ -36,7 +41,7 @@ def finished():
 
 def test_an_example_comes_with_the_file_that_its_code_reads(finished):
     name, content = views.example(finished, finished.result)
-    assert f"read_table({name!r})" in finished.result.code and b"mpg" in content
+    assert f"read_table({name!r}, encoding='utf-8')" in finished.result.code and b"mpg" in content
     assert f'download="{name}"' in finished.view.links.value
 
 

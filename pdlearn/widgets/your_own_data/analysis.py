@@ -24,6 +24,7 @@ _EXAMPLES = {  # each with the target and event to start from
     "mtcars.csv": ("mpg", None),
     "abalone.csv": ("rings", None),
 }
+_EXAMPLE_ENCODING = "utf-8"  # stated, as detecting an encoding loads 22 MB of tables
 _RENAMED = {"positive_class": "of_interest", "drop": "leave_out"}  # keyword: control
 _COLUMN_LISTS = ("drop", "keep", "categories", "features")
 _KEYWORDS = (  # of analyze; each has a control
@@ -47,7 +48,7 @@ class Analysis(Explorer):
 
     upload = Upload("Upload a data file", accept=",".join(SUFFIXES))
     data = Choice("Table", lambda self: self._tables())
-    encoding = Choice("Encoding", {"(automatic)": None} | ENCODINGS)
+    encoding = Choice("Encoding", {"(automatic)": None} | ENCODINGS, value=_EXAMPLE_ENCODING)
     target = Choice("Target", lambda self: list(self.table), value="bwt")
     event = Choice("Event, if it is a time", menus.events)
     of_interest = Several("Value of interest", menus.values_of_interest, empty="(automatic)")
@@ -86,7 +87,7 @@ class Analysis(Explorer):
         self.usable: list[str] = []  # the features of the table last prepared
         self.split = False  # whether it has subgroups
         self.file = _example("birthwt.csv")
-        self._read({}, None)
+        self._read({}, _EXAMPLE_ENCODING)
         super().__init__(**settings)
 
     def changed(self, name: str) -> None:
@@ -95,7 +96,7 @@ class Analysis(Explorer):
         if name in ("upload", "data"):
             self.file = _example(self.data) if self.data else self.upload
             self.answers = {}
-            self.encoding = None
+            self.encoding = _EXAMPLE_ENCODING if self.data else None
             for key in _COLUMN_LISTS:
                 setattr(self, _RENAMED.get(key, key), [])
         if name in ("upload", "data", "encoding") or (name == "answers" and self._is_stale()):
@@ -172,7 +173,7 @@ class Analysis(Explorer):
 
     def _read(self, answers: Mapping[str, str], encoding: str | None) -> None:
         """Read the file as far as the answers allow."""
-        self.read = attempt(partial(_read_upload, self.file), {"encoding": encoding}, answers)
+        self.read = attempt(partial(_read_file, self.file), {"encoding": encoding}, answers)
         self._read_with = dict(answers)
         self.table = pd.DataFrame() if self.read.problem else self.read.result
         self.distinct = self.table.nunique()
@@ -210,7 +211,7 @@ def _example(name: str) -> File:
     return File(name, (files("pdlearn.datasets") / name).read_bytes())
 
 
-def _read_upload(file: File, **options: Any) -> pd.DataFrame:
+def _read_file(file: File, **options: Any) -> pd.DataFrame:
     stream = BytesIO(file.content)
     stream.name = file.name
     return read_table(stream, **options)
