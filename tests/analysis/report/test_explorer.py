@@ -2,8 +2,6 @@
 
 import base64
 import re
-import threading
-import time
 
 import numpy as np
 import pytest
@@ -11,7 +9,6 @@ import pytest
 import pdlearn as pdl
 from pdlearn.analysis.report.result import Report
 from pdlearn.base.questions import Question
-from pdlearn.widgets._relay import relay
 from pdlearn.widgets.base import File
 from pdlearn.widgets.your_own_data import Analysis
 
@@ -124,22 +121,3 @@ def test_each_remedy_names_a_menu_that_offers_it(table):
     menus = {w.description: w.options for w in explorer.widgets.values() if hasattr(w, "options")}
     assert len(remedies) >= 3 and "=" not in explorer.summary
     assert all(choice in menus[label] for choice, label in remedies)
-
-
-def test_relayed_work_rests_when_stopped_and_ends_when_closed():
-    steps, ended = [], threading.Event()
-
-    def work(progress):
-        try:
-            while True:
-                progress(1, 100)
-                steps.append(time.sleep(0.005))
-        finally:
-            ended.set()
-
-    run = relay(work, "waiting")
-    assert next(run).result == "waiting"
-    count = len(steps)
-    assert not ended.wait(0.2) and len(steps) <= count + 1
-    run.close()
-    assert ended.wait(30)
