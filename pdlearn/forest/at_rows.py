@@ -73,5 +73,5 @@ def _add_at_rows(
 ) -> None:
     for t in range(len(trees.node_starts) - 1):
         tree = tree_at(trees, t)
-        n_forks = follow_rows(tree, columns, first, second, walk, branches)
+        n_forks = follow_rows(tree, columns, first, second, walk, branches, walk.rows[:0])
         _collect(tree, n_forks, columns, asking, branches, out)

@@ -4,6 +4,9 @@ A split on any other feature deals the rows as usual. A split on a feature of in
 *fork*: all the rows go both ways, and each branch stands for part of the grid. A leaf adds its
 value, times its share of the rows, to the part of the grid that its branch stands for. That part
 is a box, so four additions to a table of differences cover it, however large it is.
+
+Above its first fork, a walk is the same for every feature. So curves of several features deal the
+rows once, and each starts from there.
 """
 
 from typing import NamedTuple
@@ -11,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Floats, Ints
+from .dealing import Dealt
 from .kernel import kernel, step
 from .trees import LEAF, Tree, Trees, goes_right, tree_at
 from .walk import Walk, buffers, deal, push
@@ -76,9 +80,18 @@ def _weight_of(rows: Ints, weights: Floats) -> float:
 
 @step
 def follow_rows(
-    tree: Tree, columns: Floats, first: Axis, second: Axis, walk: Walk, branches: Branches
+    tree: Tree,
+    columns: Floats,
+    first: Axis,
+    second: Axis,
+    walk: Walk,
+    branches: Branches,
+    n_left: Ints,
 ) -> int:
-    """Send ``walk.rows`` down, and total the leaves of each branch. Return the number of forks."""
+    """Send ``walk.rows`` down, and total the leaves of each branch. Return the number of forks.
+
+    ``n_left`` is that of `Dealt`, or empty if the rows have not been dealt.
+    """
     n_forks = 0
     branches.amounts[0] = 0.0
     top = push(walk.stack, 0, 0, 0, len(walk.rows), 0)
@@ -97,7 +110,10 @@ def follow_rows(
                 top = push(walk.stack, top, node.left + side, start, stop, 2 * n_forks + 1 + side)
             n_forks += 1
         else:
-            middle = start + deal(walk.rows[start:stop], columns[node.feature], tree, at)
+            if branch == 0 and len(n_left):
+                middle = start + np.int64(n_left[at])
+            else:
+                middle = start + deal(walk.rows[start:stop], columns[node.feature], tree, at)
             top = push(walk.stack, top, node.left + 1, middle, stop, branch)
             top = push(walk.stack, top, node.left, start, middle, branch)
     return n_forks
@@ -156,6 +172,7 @@ def add_differences(
     columns: Floats,
     first: Axis,
     second: Axis,
+    dealt: Dealt,
     walk: Walk,
     branches: Branches,
     out: Floats,
@@ -163,7 +180,9 @@ def add_differences(
     """Paint tree ``t`` on ``out[t]``, or every tree on ``out[0]`` if that is all there is."""
     for t in range(len(trees.node_starts) - 1):
         tree = tree_at(trees, t)
-        n_forks = follow_rows(tree, columns, first, second, walk, branches)
+        for i, row in enumerate(dealt.rows[t]):
+            walk.rows[i] = row
+        n_forks = follow_rows(tree, columns, first, second, walk, branches, dealt.n_left[t])
         _paint(tree, n_forks, first, second, branches, out[min(t, len(out) - 1)])
 
 
@@ -183,5 +202,5 @@ def add_row_differences(
         tree = tree_at(trees, t)
         for i in range(len(rows)):
             walk.rows[0] = rows[i]
-            n_forks = follow_rows(tree, columns, first, second, walk, branches)
+            n_forks = follow_rows(tree, columns, first, second, walk, branches, walk.rows[:0])
             _paint(tree, n_forks, first, second, branches, out[i])

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from functools import cached_property
 
 from ..base.arrays import Floats, Ints
 from ..forest import walk
@@ -26,7 +25,6 @@ class Forest(Model):
         return self.trees.n_trees
 
     def average(self, axes: Sequence[Axis], rows: Ints | None = None) -> Floats:
-        rows = np.arange(self.table.n_rows) if rows is None else rows
         return self._dependence.average(axes, rows)
 
     def tree_curves(self, axis: Axis) -> Iterator[Floats]:
@@ -44,9 +42,10 @@ class Forest(Model):
             columns[feature] = self.table.columns[feature, donors]
         return walk.predict(self.trees, columns, self.n_jobs)
 
-    @property
+    @cached_property
     def _dependence(self) -> Dependence:
-        return Dependence(self.trees, self.table.columns, self.design.weights, self.n_jobs)
+        weights = self.design.weights
+        return Dependence(self.trees, self.table.columns, weights, self.n_jobs, len(self.features))
 
     def _require_bags(self, bootstrap: bool) -> None:
         """Refuse a forest whose out-of-bag rows are unknown, or were not truly held out."""
