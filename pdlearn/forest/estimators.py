@@ -109,7 +109,6 @@ class BaseForest(BaseEstimator):
         self.schema_ = table.schema
         self.design_ = design
         self.plan_ = plan
-        self.seed_ = seed
         self.trees_ = grown.trees
         self.bags_ = grown.bags
         self.row_keys_ = table.row_keys()

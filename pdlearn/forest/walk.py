@@ -11,6 +11,7 @@ from .kernel import kernel, step
 from .trees import LEAF, Tree, Trees, goes_right, tree_at
 
 ROWS_IN_CACHE = 1 << 15  # few enough for their values to stay in the processor's cache
+_ROWS_PER_NODE = 2  # with fewer in a walk, visiting the nodes costs more than the cache saves
 _WORTH_THREADS = 100_000  # rows × trees; a smaller walk ends before threads could start
 
 # A node still to visit, with places ``start`` to ``stop`` of the rows and a mark for the caller.
@@ -53,9 +54,9 @@ def deal(rows: Ints, column: Floats, tree: Tree, at: int) -> int:
 
 
 @step
-def predict_rows(tree: Tree, columns: Floats, n_rows: int, walk: Walk) -> None:
-    """Set ``walk.predicted`` for the first ``n_rows`` of ``walk.rows``, which get reordered."""
-    top = push(walk.stack, 0, 0, 0, n_rows, 0)
+def predict_rows(tree: Tree, columns: Floats, first: int, last: int, walk: Walk) -> None:
+    """Set ``walk.predicted`` for ``walk.rows[first:last]``, which get reordered."""
+    top = push(walk.stack, 0, 0, first, last, 0)
     while top:
         top -= 1
         visit = walk.stack[np.uint64(top)]
@@ -82,13 +83,17 @@ def out_of_bag(bag: Ints, rows: Ints) -> int:
 
 
 @kernel
-def _add_predictions(trees: Trees, columns: Floats, bags: Ints, walk: Walk, out: Floats) -> None:
+def _add_predictions(
+    trees: Trees, columns: Floats, bags: Ints, at_once: int, walk: Walk, out: Floats
+) -> None:
     for t in range(len(trees.node_starts) - 1):
         n_rows = out_of_bag(bags[min(t, len(bags) - 1)], walk.rows)
-        predict_rows(tree_at(trees, t), columns, n_rows, walk)
-        for row in walk.rows[:n_rows]:
-            out[0, row] += walk.predicted[row]
-            out[1, row] += 1
+        for first in range(0, n_rows, at_once):
+            last = min(first + at_once, n_rows)
+            predict_rows(tree_at(trees, t), columns, first, last, walk)
+            for row in walk.rows[first:last]:
+                out[0, row] += walk.predicted[row]
+                out[1, row] += 1
 
 
 def sum_predictions(trees: Trees, columns: Floats, bags: Ints | None = None) -> Floats:
@@ -97,7 +102,8 @@ def sum_predictions(trees: Trees, columns: Floats, bags: Ints | None = None) -> 
     out = np.zeros((2, n_rows))
     if bags is None:
         bags = np.zeros((1, n_rows), np.uint32)
-    _add_predictions(trees, columns, bags, buffers(trees, n_rows), out)
+    at_once = max(ROWS_IN_CACHE, _ROWS_PER_NODE * trees.most_nodes)
+    _add_predictions(trees, columns, bags, at_once, buffers(trees, n_rows), out)
     return out
 
 
@@ -110,7 +116,8 @@ def by_first_tree(trees: Trees, columns: Floats) -> Ints:
     n_rows = columns.shape[1]
     first = trees.part(0, 1)
     walk = buffers(first, n_rows)
-    _add_predictions(first, columns, np.zeros((1, n_rows), np.uint32), walk, np.zeros((2, n_rows)))
+    no_bag = np.zeros((1, n_rows), np.uint32)
+    _add_predictions(first, columns, no_bag, n_rows, walk, np.zeros((2, n_rows)))
     return walk.rows
 
 

@@ -102,3 +102,11 @@ def test_a_table_beyond_the_cache_gives_the_same_answers(monkeypatch):
     monkeypatch.setattr("pdlearn.forest.walk.ROWS_IN_CACHE", 5)
     monkeypatch.setattr("pdlearn.forest.dependence.ROWS_IN_CACHE", 5)
     np.testing.assert_array_equal(answers(), expected)
+
+
+def test_small_trees_walk_a_long_table_in_runs_and_miss_no_row():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200_000, 2))
+    forest = pdl.ForestRegressor(4, max_depth=3, random_state=0).fit(X, X.sum(axis=1))
+    each = np.ma.array(forest.predict_trees(X), mask=forest.in_bag_counts() > 0)
+    np.testing.assert_allclose(forest.oob_prediction_, each.mean(axis=0).filled(np.nan))
