@@ -49,13 +49,20 @@ class Balance:
         self.residuals = Residuals(self.ridge, self.residual, self.groups)
 
         self.undo_faint = self.ridge.change_without(self._faint_details(), self.slopes)
-        # For each function of the feature, what multiplies it in each row of the fitted model.
-        self.multipliers = np.zeros_like(self.own)
-        for j, (_, other) in enumerate(self.names):
-            self.multipliers[self.own_of[j]] += self.slopes[j] * patterns.values(other)
         self.level_effects = self.intercepts.fit(adjustment.y)
         self.level_effects -= self.slopes @ self.ridge.level_means
-        self.multipliers[0] += self.level_effects[self.intercepts.levels[1:]].sum(axis=0)
+        self.varying, self.multipliers = self._multipliers()
+
+    def _multipliers(self) -> tuple[Ints, Floats]:
+        """Which functions of the feature have a coefficient that varies by row, and its values."""
+        is_modified = np.array([other != ONE for _, other in self.names], bool)
+        varying = np.union1d(0, self.own_of[is_modified])
+        multipliers = np.zeros((len(varying), len(self.level)))
+        for j in np.flatnonzero(is_modified):
+            other = self.patterns.values(self.names[j].other)
+            multipliers[varying.searchsorted(self.own_of[j])] += self.slopes[j] * other
+        multipliers[0] += self.level_effects[self.intercepts.levels[1:]].sum(axis=0)
+        return varying, multipliers
 
     def _faint_details(self) -> Ints:
         """The forests, and the jagged controls that a quarter of the rows would not have shown.
@@ -79,16 +86,21 @@ class Population:
         means = {other: self.share @ balance.patterns.values(other) for other in others}
         self.other_means = np.array([means[other] for _, other in balance.names])
         self.level_shares = balance.intercepts.dummies @ self.share
-        self.mean_multipliers = balance.multipliers @ self.share
 
     def project(self, basis: Floats) -> Estimates:
         """The least-squares coefficients of the curve on functions of the feature."""
         contrasts = np.linalg.pinv((basis * self.share) @ basis.T, hermitian=True) @ basis
         contrasts *= self.share
-        curve = self.mean_multipliers @ self.balance.own
+        curve = self._curve()
         # Other values of the feature might have been drawn, where the basis fits otherwise.
         off_basis = curve - (contrasts @ curve) @ basis
         return self.average(contrasts, off_basis)
+
+    def _curve(self) -> Floats:
+        """The fitted curve at each row's own value of the feature, but for a constant."""
+        balance = self.balance
+        coefficients = np.bincount(balance.own_of, balance.slopes * self.other_means)
+        return coefficients @ balance.own
 
     def average(self, contrasts: Floats, off_basis: Floats | float = 0.0) -> Estimates:
         """Weighted sums of the curve's heights at the rows' own values of the feature.
@@ -115,8 +127,8 @@ class Population:
 
         # A row has influence through its noise, and through its own effect, which is averaged.
         residuals = balance.residuals
-        by_row = own_sums @ balance.multipliers
-        by_row -= (own_sums @ self.mean_multipliers)[:, None]
+        by_row = own_sums[:, balance.varying] @ balance.multipliers
+        by_row -= (by_row @ self.share)[:, None]
         by_row *= self.share
         for block in blocks(*weights.shape):
             by_row[block] += weights[block] * residuals.restored + contrasts[block] * off_basis

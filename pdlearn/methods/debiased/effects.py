@@ -72,15 +72,13 @@ def debiased_effects(
     check_level(level)
     fit = read_fit(forest, X, y, features, positive_class, sample_weight, groups)
     estimand = Estimand.of(fit, scale, population)
-    terms = estimand.terms(fit.model, reference)
-    estimand.report_problems(terms)
-    terms_of = {feature.grid.feature: feature for feature in terms}
+    terms = estimand.terms_by_feature(fit.model, reference)
 
     def ask(adjusted: Adjusted) -> list[Row]:
-        own = terms_of[adjusted.feature]
+        own = terms[adjusted.feature]
         return rows_of(own, adjusted.compare(own, estimand), estimand.uncorrected(fit.model, own))
 
     debiaser = Debiaser(fit, root_seed(random_state))
-    found = debiaser.for_each(list(terms_of), ask, n_jobs, progress)
+    found = debiaser.for_each(list(terms), ask, n_jobs, progress)
     rows = [row for feature in found for row in feature]
-    return DebiasedEffects.of(fit.model, estimand, terms, rows, level, debiaser.seed)
+    return DebiasedEffects.of(fit.model, estimand, [*terms.values()], rows, level, debiaser.seed)

@@ -54,8 +54,9 @@ class Estimand:
             return terms
         return replace(terms, problem=problem)
 
-    def report_problems(self, terms: list[Terms]) -> None:
-        """Warn of each undefined effect, but refuse a feature that has no treated rows."""
+    def terms_by_feature(self, model: Model, reference: Reference) -> dict[int, Terms]:
+        """`terms`, warning of each undefined effect, and refusing one that has no treated rows."""
+        terms = self.terms(model, reference)
         for feature in terms:
             has_both = np.count_nonzero(feature.grid.counts) > 1
             if self.population == "treated" and (feature.problem or not has_both):
@@ -63,6 +64,7 @@ class Estimand:
                 raise ValueError(f"population='treated' needs treated and untreated rows. {why}")
             if feature.problem:
                 warn(feature.problem)
+        return {feature.grid.feature: feature for feature in terms}
 
     def uncorrected(self, model: Model, terms: Terms, rows: Ints | None = None) -> Floats:
         """The model's own estimates of a feature's terms, in all rows or in some."""

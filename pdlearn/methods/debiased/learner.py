@@ -9,27 +9,24 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...base.arrays import Floats, Ints
 from ...base.design import Design
 from ...base.table import Table
-from ...forest.fitting import ANY_DEPTH, Plan, grow_forest
+from ...forest.fitting import ANY_DEPTH, Plan
 from ...forest.grower import Settings
-from ...forest.sorting import SortedColumns, sort_columns
 from ...seeds import task_rng
 from .intercepts import Intercepts
 from .regressors import Regressors, make_regressors
 from .ridge import Ridge
+from .sample import LearningSample
 from .shapes import Rows, Term, evaluate
 from .trend import choose_terms
 from .tuning import (
     FOREST_T,
     MAX_CANDIDATES,
     MAX_DUMMIES,
-    MAX_LEARNING_ROWS,
     N_TREES,
-    RUN_OF_ROWS,
     SMALL_NODES,
 )
 
@@ -65,7 +62,7 @@ class Learner:
         self.absorbed = {j: table.columns[j].astype(np.int64) for j in many_levels}
         if absorb_groups and design.groups is not None:
             self.absorbed[GROUPS] = design.groups
-        self.is_sampled = self._sample()
+        self.sample = LearningSample(table, design, seed)
 
     def intercepts(self, rows: Rows, without: int | None) -> Intercepts:
         """One overall intercept, or one for each level of the absorbed features bar one."""
@@ -84,7 +81,7 @@ class Learner:
 
     def trend(self, target: Floats, rows: Rows, without: int | None) -> Trend:
         """Predict ``target``, which has a value for each of ``rows``, from all features but one."""
-        is_sampled = self.is_sampled[rows]
+        is_sampled = self.sample.has_row[rows]
         sample = np.arange(self.table.n_rows)[rows][is_sampled]
         regressors = self._sampled_regressors
         if len(sample) < regressors.values.shape[1]:
@@ -124,36 +121,21 @@ class Learner:
 
         ``key`` tells this forest from every other, and ``nodes`` is its node size over √n.
         """
-        n_rows = self.table.n_rows
-        pool = np.arange(n_rows)[rows][self.is_sampled[rows]]
-        if not features or not len(pool):
+        n_sampled = np.count_nonzero(self.sample.has_row[rows])
+        if not features or not n_sampled:
             return np.zeros(len(target))
-        data = SortedColumns._make(field[sorted(features)] for field in self._sorted_columns)
-        in_every_row = np.zeros(n_rows)
+        in_every_row = np.full(self.table.n_rows, np.nan)
         # Single precision, so that the last bits of a matrix product do not steer the trees.
         in_every_row[rows] = target.astype(np.float32)
         n_candidates = min(-(-len(features) // 2), MAX_CANDIDATES)
-        node_size = max(5, int(nodes * np.sqrt(len(pool))))
+        node_size = max(5, int(nodes * np.sqrt(n_sampled)))
         plan = Plan(N_TREES, Settings(n_candidates, node_size, ANY_DEPTH, True))
         seed = int(task_rng(self.seed, "debias", *key).integers(2**32))
-        grown = grow_forest(data, in_every_row, plan, seed, pool=pool, design=self.design, oob=True)
-        return np.nan_to_num(grown.oob_prediction[rows])
-
-    @cached_property
-    def _sorted_columns(self) -> SortedColumns:
-        return sort_columns(self.table.columns, self.table.schema.n_levels)
+        guess = self.sample.out_of_bag(in_every_row, sorted(features), plan, seed)
+        return np.nan_to_num(guess[rows])
 
     @cached_property
     def _sampled_regressors(self) -> Regressors:
-        if self.is_sampled.all():
+        if self.sample.has_row.all():
             return self.regressors
-        return self.regressors.take(np.flatnonzero(self.is_sampled))
-
-    def _sample(self) -> NDArray[np.bool_]:
-        """Whether each row is one of those that terms are chosen and trees are grown on."""
-        n_rows = self.table.n_rows
-        run = np.empty(n_rows, np.int64)
-        by_group = np.argsort(self.design.row_groups(n_rows), kind="stable")
-        run[by_group] = np.arange(n_rows) // RUN_OF_ROWS
-        turn = task_rng(self.seed, "debias sample").permutation(run.max() + 1)
-        return turn[run] < MAX_LEARNING_ROWS // RUN_OF_ROWS
+        return self.regressors.take(self.sample.rows)

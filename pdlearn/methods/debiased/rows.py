@@ -1,6 +1,6 @@
 """One row of a table of effects: a finding with its names, on the scale asked for."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -59,18 +59,24 @@ def rows_of(
 ) -> list[Row]:
     """A feature's rows. ``uncorrected`` has a value for each of its terms, found or not."""
     grid = terms.grid
-    labels = grid.labels.tolist()
-    compared = [label for k, label in enumerate(labels) if k != terms.reference]
-    is_comparison = has_levels(terms) and len(labels) > 1
+    step = _step(terms)
+    n_rows = int(grid.counts.sum())
     rows = []
-    for k, name in enumerate(terms.names):
+    for k, (name, levels) in enumerate(zip(terms.names, _levels_compared(terms), strict=True)):
         if name in found:
-            levels = (compared[k], labels[terms.reference]) if is_comparison else None
             own = np.nan if uncorrected is None else float(uncorrected[k])
             finding = found[name].findings[subgroup]
-            n_rows = int(grid.counts.sum())
-            rows.append(Row(name, grid.name, levels, _step(terms), n_rows, finding, own))
+            rows.append(Row(name, grid.name, levels, step, n_rows, finding, own))
     return rows
+
+
+def _levels_compared(terms: Terms) -> Sequence[tuple[Any, Any] | None]:
+    """For each term, its level and the reference; None for a slope."""
+    if not has_levels(terms) or len(terms.grid.points) < 2:
+        return [None]
+    labels = terms.grid.labels.tolist()
+    reference = labels.pop(terms.reference)
+    return [(label, reference) for label in labels]
 
 
 def _step(terms: Terms) -> float:

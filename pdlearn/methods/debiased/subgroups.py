@@ -106,24 +106,22 @@ def subgroup_effects(
     fit = fit.choose(others)
     subgroups = split(fit.table, splitter, bins)
     estimand = Estimand.of(fit, scale, population)
-    terms = estimand.terms(fit.model, reference)
-    estimand.report_problems(terms)
-    terms_of = {feature.grid.feature: feature for feature in terms}
+    terms = estimand.terms_by_feature(fit.model, reference)
     weights = fit.design.row_weights(fit.table.n_rows)
 
     def ask(adjusted: Adjusted) -> tuple[list[Row], dict[str, float]]:
-        own = terms_of[adjusted.feature]
+        own = terms[adjusted.feature]
         members = [np.flatnonzero(is_member * weights) for is_member in subgroups.values()]
         plain = [estimand.uncorrected(fit.model, own, r) if len(r) else None for r in members]
         return within_subgroups(adjusted, own, adjusted.compare(own, estimand, subgroups), plain)
 
     debiaser = Debiaser(fit, root_seed(random_state))
-    found = debiaser.for_each(list(terms_of), ask, n_jobs, progress)
+    found = debiaser.for_each(list(terms), ask, n_jobs, progress)
     p_equal = {term: p for _, tests in found for term, p in tests.items()}
     return SubgroupEffects.of(
         fit.model,
         estimand,
-        terms,
+        [*terms.values()],
         [row for rows, _ in found for row in rows],
         level,
         debiaser.seed,

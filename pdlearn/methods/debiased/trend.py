@@ -99,12 +99,12 @@ def _forward(
     columns: Floats, residual: Floats, hurdles: Floats, freedom: int, negligible: float
 ) -> list[int]:
     """Add the best column while its t² clears its hurdle. Only sums of products are needed."""
-    products = columns @ columns.T
+    spread = np.vecdot(columns, columns)
+    products = None  # the costliest step, which a last round does without
     agreement = columns @ residual
     unexplained = residual @ residual
     chosen: list[int] = []
     while len(columns) and unexplained > negligible:
-        spread = products.diagonal()
         gain = agreement**2 / np.where(spread > _COLLINEAR * len(residual), spread, np.inf)
         # The likelihood ratio is t² in a large table, and keeps a short tail in a small one.
         ratio = unexplained / np.maximum(unexplained - gain, negligible)
@@ -115,7 +115,10 @@ def _forward(
             break
         chosen.append(best)
         unexplained -= gain[best]
+        if products is None:
+            products = columns @ columns.T
         slopes = products[best] / spread[best]  # take the new column out of all the others
         agreement = agreement - slopes * agreement[best]
         products = products - np.outer(slopes, products[best])
+        spread = products.diagonal()
     return chosen
