@@ -4,6 +4,7 @@ With one of those to lean on, a forest needs nothing else, and every other effec
 an exact restatement is certain; a strong cause can come close to one, and must not be removed.
 """
 
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from .features import Unusable
 from .target import Target
 
 _NEARLY = 0.98  # a rank correlation
+_ROWS_TO_RANK = 20_000  # enough to tell whether it is that high
 _ODDS = 1e4  # against an exact match by chance, for any of the features
 _FIRST_LOOK = 500  # rows; nearly every feature fails on these, which spares a sort of them all
 _MOST_BANDS = 20  # a column with more values is a rounding, whose ties may straddle a cut
@@ -69,10 +71,18 @@ def _find_giveaway(feature: pd.Series, target: pd.Series, n_features: int) -> Gi
         return None
     if _restates(x, y, evidence):
         return Giveaway(True, f"It gives {name} away: one can be worked out from the other.")
-    agreement = abs(np.corrcoef(pd.Series(x).rank(), pd.Series(y).rank())[0, 1])
-    if agreement > _NEARLY or _in_step(x, y, evidence):
+    if abs(_rank_correlation(x, y)) > _NEARLY or _in_step(x, y, evidence):
         return Giveaway(False, f"It follows {name} almost exactly.")
     return None
+
+
+def _rank_correlation(x: np.ndarray, y: np.ndarray) -> float:
+    """Spearman's, over evenly spaced rows. It is 0 if one of the two does not vary in those."""
+    every = ceil(len(x) / _ROWS_TO_RANK)
+    x, y = x[::every], y[::every]
+    if np.ptp(x) == 0 or np.ptp(y) == 0:
+        return 0.0
+    return float(np.corrcoef(pd.Series(x).rank(), pd.Series(y).rank())[0, 1])
 
 
 def _restates(x: np.ndarray, y: np.ndarray, evidence: float) -> bool:

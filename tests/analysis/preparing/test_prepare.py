@@ -158,6 +158,12 @@ def test_a_strong_cause_is_flagged_but_stays(table, cause):
     assert not found.record.set_aside and found.record.warnings[0].startswith(f"Check {cause}.")
 
 
+def test_a_long_table_has_its_strong_cause_flagged_and_its_rare_feature_not():
+    x, noise = np.random.default_rng(0).normal(size=(2, 50_000))
+    table = pd.DataFrame({"x": x, "rare": np.arange(50_000) == 1, "y": x + 0.03 * noise})
+    assert [warning[:8] for warning in prepared(table).record.warnings] == ["Check x."]
+
+
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(st.integers(0, 10**6), st.integers(20, 60), st.booleans())
 def test_chance_makes_no_giveaway(seed, n, classes):
