@@ -22,6 +22,10 @@ class DerivedOutcome(Protocol):
         """What results must say about its meaning and assumptions."""
 
     @property
+    def share_extrapolated(self) -> float:
+        """The share of rows whose target comes from a model, as no rows like them were seen."""
+
+    @property
     def shortfall(self) -> str:
         """What a failed resample lacked, in words."""
 

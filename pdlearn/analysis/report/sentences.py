@@ -34,6 +34,7 @@ _DOUBTS = {
     cautions.FEW_EVENTS: "one of the outcomes is very rare among the rows compared",
     cautions.AT_BOUND: "one side of the ratio is at its limit, so the difference is a better guide",
     cautions.ROUGH: "{name} is tied to the other features in ways that are hard to adjust for",
+    cautions.SHORT_FOLLOW_UP: "many kinds of row are hardly ever followed for that long",
     cautions.UNDEFINED: "the data hold no such comparison",
 }
 _SPANS = {"year": 365.25, "week": 7, "day": 1, "hour": 1 / 24, "minute": 1 / 1440}  # in days

@@ -25,6 +25,7 @@ class Outcome:
     is_probability: bool
     trend: Trend
     is_rough: bool  # whether a forest finds anything that the trend missed
+    cautions: tuple[str, ...] = ()  # that apply to every estimate
 
     @classmethod
     def learn(cls, learner: Learner, y: Floats, is_probability: bool) -> "Outcome":

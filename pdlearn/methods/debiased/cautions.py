@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...base.arrays import Floats, Ints
+from ...base.outcome import DerivedOutcome
 from .influence import Estimates
 from .tuning import RARELY
 
@@ -29,6 +30,7 @@ FEW_GROUPS = "few groups"
 FEW_EVENTS = "few events"
 AT_BOUND = "risk at 0 or 1"
 ROUGH = "rough confounding"
+SHORT_FOLLOW_UP = "short follow-up"
 REASONS = {
     POOR_OVERLAP: (
         f"The other features explain over {1 - MIN_OVERLAP:.0%} of its variance, so the effect "
@@ -53,7 +55,18 @@ REASONS = {
         "The estimate is still moving: jagged shapes that these rows barely show have shifted it "
         "by over a standard error. Fainter ones are likely to remain in it."
     ),
+    SHORT_FOLLOW_UP: (
+        f"The survival of over {MAX_STRANDED:.0%} of the rows rests on a model, and the interval "
+        "may not allow for all of its error. Choose an earlier time."
+    ),
 }
+
+
+def outcome_cautions(derived: DerivedOutcome | None) -> tuple[str, ...]:
+    """The checks on the outcome itself, which every estimate inherits."""
+    if derived is not None and derived.share_extrapolated > MAX_STRANDED:
+        return (SHORT_FOLLOW_UP,)
+    return ()
 
 
 def general_cautions(effect: Estimates) -> list[str]:

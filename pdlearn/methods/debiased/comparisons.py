@@ -125,13 +125,13 @@ class Comparisons:
         overlap: float,
     ) -> list[str]:
         means = self.means
-        failed = cautions.general_cautions(effect)
+        outcome = means.adjustment.outcome
+        failed = [*outcome.cautions, *cautions.general_cautions(effect)]
         if cautions.lacks_overlap(overlap, self.population):
             failed.append(cautions.POOR_OVERLAP)
         needed = {"all": pair, "treated": pair[1:], "overlap": []}[self.population]
         if any(means.is_stranded(k, population.share, effect) for k in needed):
             failed.append(cautions.NEARLY_IMPOSSIBLE)
-        is_probability = means.adjustment.outcome.is_probability
-        if is_probability and means.n_events(is_member)[pair].min() < cautions.MIN_EVENTS:
+        if outcome.is_probability and means.n_events(is_member)[pair].min() < cautions.MIN_EVENTS:
             failed.append(cautions.FEW_EVENTS)
         return failed

@@ -175,7 +175,7 @@ def curve_of(adjusted: Adjusted, level: float) -> DebiasedCurve:
         fit.supported,
         p_flat,
         p_straight,
-        in_words(fit.failed),
+        in_words([*outcome.cautions, *fit.failed]),
         level,
         debiaser.seed,
         (*model.notes, *design_notes(model)),

@@ -1,6 +1,7 @@
 """One table made ready once, for any number of effects, curves and subgroups."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...models.reading import Fit
 from ...parallel import Progress, run_tasks
 from ...parallel.libraries import limit_process
 from .adjustment import Adjustment, Outcome
+from .cautions import outcome_cautions
 from .comparisons import Comparisons
 from .estimand import Estimand
 from .finding import Compared, Finding
@@ -39,7 +41,8 @@ class Debiaser:
         with limit_process():  # matrix products on one thread, so that sums keep their order
             learner = Learner(table, design, seed, absorb_groups)
             target = fit.target[self.has_weight]
-            self.outcome = Outcome.learn(learner, target, fit.model.is_probability)
+            outcome = Outcome.learn(learner, target, fit.model.is_probability)
+        self.outcome = replace(outcome, cautions=outcome_cautions(fit.model.predicts.derived))
 
     def for_each(
         self,

@@ -90,7 +90,7 @@ def slope(adjustment: Adjustment, population: str, subgroups: Mapping[Hashable, 
         basis = np.array([np.ones(len(x)), x - x[is_member].mean()])
         line_fit = Population(balance, adjustment.weight * is_member).project(basis)
         effect = line_fit.combine(np.array([[0.0, 1.0]]))
-        failed = cautions.general_cautions(effect)
+        failed = [*outcome.cautions, *cautions.general_cautions(effect)]
         instead = ""
         if cautions.lacks_overlap(overlap, population):
             failed.append(cautions.POOR_OVERLAP)

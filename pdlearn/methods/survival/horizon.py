@@ -45,12 +45,16 @@ class Horizon:
     def notes(self) -> tuple[str, ...]:
         meaning = f"Survival is being free of the event at {self._when()}, so a rise means fewer"
         notes = [f"{meaning} events. {self._assumption()}"]
-        if self.dropout is not None and self.dropout.share_lost > _MANY_LOST:
+        if self.share_extrapolated > _MANY_LOST:
             notes.append(
-                f"{self.dropout.share_lost:.0%} of rows are of a kind that is hardly ever followed "
+                f"{self.share_extrapolated:.0%} of rows are of a kind that is hardly ever followed "
                 "that long, so their survival is extrapolated. An earlier time is safer."
             )
         return tuple(notes)
+
+    @property
+    def share_extrapolated(self) -> float:
+        return 0.0 if self.dropout is None else self.dropout.share_lost
 
     @property
     def shortfall(self) -> str:

@@ -112,6 +112,16 @@ def test_rows_that_are_never_followed_are_named():
     assert "hardly ever" not in repr(pdl.effect_size(fit(X, y), X, "treated"))
 
 
+@pytest.mark.parametrize(("rate", "caution"), [(3, "short follow-up"), (0.4, "")])
+def test_no_interval_is_trusted_if_many_rows_are_never_followed(rate, caution):
+    X, y, _ = trial(1000, lambda X: np.where(frail_treated(X) > 0.1, rate, 0.04))
+    forest = fit(X, y)
+    table = pdl.debiased_effects(forest, X, y, ["treated", "frailty"], random_state=0).to_frame()
+    assert table["caution"].tolist() == [caution, caution]
+    assert table["trusted"].tolist() == [not caution] * 2
+    assert pdl.debiased_curve(forest, X, y, "frailty", random_state=0).caution == caution
+
+
 def test_a_checkpoint_never_mixes_plain_and_corrected_values(tmp_path):
     X, y, _ = trial(500, frail_treated)
     options = {"n_resamples": 2, "random_state": 0, "checkpoint": tmp_path / "run"}
