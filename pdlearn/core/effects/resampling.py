@@ -69,14 +69,14 @@ class Resample:
         lost = np.concatenate([self._lost(feature, rows) for feature in self.terms])
         return self._result(estimates, lost, at_bound)
 
-    def _result(self, estimates: Floats, lost: Floats, at_bound: Floats) -> Floats:
+    def _result(self, estimates: Floats, lost: NDArray[np.bool_], at_bound: Floats) -> Floats:
         if is_ratio(self.terms[0].scale):
             return np.array([estimates, lost, at_bound])
         return np.array([estimates, lost])
 
     def _failed(self) -> Floats:
         n_terms = len(term_names(self.terms))
-        return self._result(np.full(n_terms, np.nan), np.ones(n_terms), np.zeros(n_terms))
+        return self._result(np.full(n_terms, np.nan), np.ones(n_terms, bool), np.zeros(n_terms))
 
     def _on_rows(self, terms: Terms, rows: Ints) -> Terms:
         """The same terms, with the grid and weights of the resample. Levels stay as at fit."""

@@ -30,7 +30,7 @@ def read_follow_up(y: ArrayLike, X: Data | None = None, n_rows: int | None = Non
         swapped = np.isin(times, (0, 1)).all()
         remedy = "Swap the columns." if swapped else 'Recode it, as in status == "dead".'
         raise ValueError(f"{_LAYOUT}, but the second holds {listing(odd, limit=3)}. {remedy}")
-    if n_negative := np.count_nonzero(times < 0):
+    if n_negative := (times < 0).sum():
         raise ValueError(
             f"The time is negative in {counted(n_negative, 'row')}. Count it from entry."
         )
