@@ -20,7 +20,7 @@ from ..forest.trees import join
 from .forest import Forest
 from .model import Identity, Model, not_its_rows, positions
 from .other import OtherModel
-from .scikit_record import Record
+from .scikit_record import ScikitRecord
 from .scikit_trees import ScikitBags, read_trees
 
 _FORESTS = {
@@ -102,7 +102,7 @@ class ScikitForest(Forest):
     def checked(self, y: NDArray[Any], target: Floats, sample_weight: Floats | None) -> Self:
         """The trees keep a record of their rows, which is quicker and surer than a refit."""
         plain = replace(self.plain, design=self.design)
-        record = Record.of(plain.estimator, self.table.columns, y)
+        record = ScikitRecord.of(plain.estimator, self.table.columns, y)
         if record is None:  # they may still be its rows, in another order
             plain = plain.checked(y, target, sample_weight)
             return replace(self, plain=plain, fitted_with=plain.fitted_with, in_order=False)
@@ -157,7 +157,7 @@ class ScikitForest(Forest):
         return self.plain.lacks_a_value(rows)
 
 
-def _weights_of_fit(record: Record, stated: Floats | None) -> Floats | None:
+def _weights_of_fit(record: ScikitRecord, stated: Floats | None) -> Floats | None:
     """The stated weights, or else none, or equal ones, which scikit-learn draws by another way."""
     for weights in (stated, None, np.ones(len(record.y))):
         if record.has_weights(weights):

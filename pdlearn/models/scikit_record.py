@@ -16,7 +16,7 @@ _TREES_READ = 10  # together they draw all but 1 row in 20,000
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class ScikitRecord:
     """A forest beside rows that fill its leaves, with the leaf that each row reaches."""
 
     forest: Any
@@ -26,7 +26,7 @@ class Record:
     reached: list[Ints]  # for the first trees: each row's leaf
 
     @classmethod
-    def of(cls, forest: Any, columns: Floats, y: NDArray[Any]) -> "Record | None":
+    def of(cls, forest: Any, columns: Floats, y: NDArray[Any]) -> "ScikitRecord | None":
         """None if these rows, in this order, are not the forest's own."""
         X = np.ascontiguousarray(columns.T, np.float32)
         try:

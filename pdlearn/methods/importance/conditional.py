@@ -103,7 +103,7 @@ def _centred_ranks(column: Floats, weights: Floats) -> Floats:
     return ranks
 
 
-class Cells(NamedTuple):
+class CellBuffers(NamedTuple):
     """What forms the cells, and buffers for them."""
 
     related: NDArray[np.bool_]  # by pair of features
@@ -119,7 +119,7 @@ def _permute(
     related: NDArray[np.bool_], size: int, block: Block, paths: Paths, score: Score
 ) -> None:
     n_rows = len(paths.rows)
-    cells = Cells(
+    cells = CellBuffers(
         related,
         size,
         queue=np.empty(len(paths.start), np.uint32),
@@ -132,7 +132,7 @@ def _permute(
 
 
 @step
-def _choose_cuts(tree: Tree, feature: int, cells: Cells) -> int:
+def _choose_cuts(tree: Tree, feature: int, cells: CellBuffers) -> int:
     """List the splits on the feature's correlates, level by level from the root."""
     cells.queue[0] = 0
     n_queued = 1
@@ -152,7 +152,13 @@ def _choose_cuts(tree: Tree, feature: int, cells: Cells) -> int:
 
 @step
 def _permute_cell(
-    own: Floats, places: Ints, state: Ints, paths: Paths, score: Score, cells: Cells, out: Floats
+    own: Floats,
+    places: Ints,
+    state: Ints,
+    paths: Paths,
+    score: Score,
+    cells: CellBuffers,
+    out: Floats,
 ) -> None:
     size = len(places)
     before, after, weights = cells.values[0, :size], cells.values[1, :size], cells.values[2, :size]
@@ -166,7 +172,13 @@ def _permute_cell(
 
 @step
 def _permute_feature(
-    tree: Tree, feature: int, state: Ints, paths: Paths, score: Score, cells: Cells, out: Floats
+    tree: Tree,
+    feature: int,
+    state: Ints,
+    paths: Paths,
+    score: Score,
+    cells: CellBuffers,
+    out: Floats,
 ) -> None:
     """Fill ``out`` with the feature's stand-ins. A visit's mark is the next cut to try."""
     n_cuts = _choose_cuts(tree, feature, cells)
@@ -189,7 +201,7 @@ def _permute_feature(
 
 
 @kernel
-def _permute_in_cells(block: Block, paths: Paths, score: Score, cells: Cells) -> None:
+def _permute_in_cells(block: Block, paths: Paths, score: Score, cells: CellBuffers) -> None:
     for t in range(len(block.out)):
         tree = tree_at(block.trees, t)
         weight, used = begin_tree(t, tree, block, paths, score)

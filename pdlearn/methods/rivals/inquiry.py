@@ -21,7 +21,7 @@ _FEWEST_IN_AN_ARM = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Inquiry:
+class RivalInquiry:
     """A forest, its own rows, and the feature whose effect is wanted."""
 
     fit: Fit
@@ -98,7 +98,7 @@ def ask(
     positive_class: object,
     sample_weight: ArrayLike | None = None,
     groups: ArrayLike | None = None,
-) -> Inquiry:
+) -> RivalInquiry:
     """Check a rival's arguments against one another."""
     fit = read_forest(forest, X, y, positive_class, sample_weight, groups).choose(feature)
     model = fit.model
@@ -107,6 +107,6 @@ def ask(
     (terms,) = make_terms(model, 1, reference)
     if terms.problem:
         raise ValueError(terms.problem)
-    inquiry = Inquiry(fit, fit.bagged(), terms, as_frame(X).index)
+    inquiry = RivalInquiry(fit, fit.bagged(), terms, as_frame(X).index)
     inquiry.require_complete(terms.grid.feature)
     return inquiry

@@ -16,7 +16,7 @@ from ...base.table import Data
 from ...core.effects.terms import Reference
 from ...forest.estimators import ForestRegressor
 from ...seeds import RandomState, root_seed
-from .inquiry import Inquiry, ask
+from .inquiry import RivalInquiry, ask
 from .result import RivalEffects, effect_table
 
 RARE = 0.05  # a group this unlikely has few rows like the one in hand
@@ -110,7 +110,7 @@ def propensity_weighting(
     )
 
 
-def _sandwich(inquiry: Inquiry, shares: Floats, means: Floats) -> tuple[Floats, float]:
+def _sandwich(inquiry: RivalInquiry, shares: Floats, means: Floats) -> tuple[Floats, float]:
     """The standard errors, and degrees of freedom from the arm with the fewest effective units."""
     influence = shares * (inquiry.y[:, None] - means)
     if (groups := inquiry.fit.design.groups) is not None:
@@ -124,7 +124,7 @@ def _sandwich(inquiry: Inquiry, shares: Floats, means: Floats) -> tuple[Floats, 
     return std_error, max(1.0, float(effective_units.min()) - 1)
 
 
-def _chances(inquiry: Inquiry, arms: Ints, node_size: int | None, seed: int) -> Floats:
+def _chances(inquiry: RivalInquiry, arms: Ints, node_size: int | None, seed: int) -> Floats:
     """Each row's probability of each arm: one column per arm."""
     if not inquiry.others:
         raise ValueError("Propensities are predicted from the other features, and X has none.")
@@ -166,7 +166,7 @@ def _chance(
     return curve.predict_proba(score)[:, 1]
 
 
-def _imbalance(inquiry: Inquiry, shares: Floats) -> list[str]:
+def _imbalance(inquiry: RivalInquiry, shares: Floats) -> list[str]:
     """A note on the feature whose weighted means differ most between the groups."""
     gaps = {}
     for j in inquiry.others:

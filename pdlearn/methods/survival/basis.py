@@ -14,7 +14,7 @@ _KNOTS = np.linspace(0.01, 0.99, 21)  # Curves are flat beyond these, so outlier
 _MOST_LEVELS = 50  # Rarer levels hold too few rows to show a hazard of their own.
 
 
-class Shape(NamedTuple):
+class HazardShape(NamedTuple):
     """A function of one feature. A missing value gives 0, except to the kind "missing"."""
 
     feature: int
@@ -37,7 +37,7 @@ class Shape(NamedTuple):
         return 1.0 * np.isnan(x)
 
 
-Product = tuple[Shape, ...]  # of one shape or two
+Product = tuple[HazardShape, ...]  # of one shape or two
 
 
 def evaluate(products: Sequence[Product], table: Table) -> Floats:
@@ -49,25 +49,25 @@ def evaluate(products: Sequence[Product], table: Table) -> Floats:
     return columns.T
 
 
-def shapes_of(table: Table) -> list[Shape]:
+def shapes_of(table: Table) -> list[HazardShape]:
     """Every shape on offer: for a category its levels, and for a number curves and tails."""
     shapes = []
     for feature, x in enumerate(table.columns):
         known = x[~np.isnan(x)]
         values, counts = np.unique(known, return_counts=True)
         if 0 < len(known) < len(x):
-            shapes.append(Shape(feature, "missing"))
+            shapes.append(HazardShape(feature, "missing"))
         if len(values) < 2:
             continue
         if table.schema.n_levels[feature] or len(values) == 2:
             commonest = values[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]]
-            shapes += [Shape(feature, "equal", level) for level in commonest]
+            shapes += [HazardShape(feature, "equal", level) for level in commonest]
         else:
             shapes += _numeric_shapes(feature, known)
     return shapes
 
 
-def _numeric_shapes(feature: int, x: Floats) -> list[Shape]:
+def _numeric_shapes(feature: int, x: Floats) -> list[HazardShape]:
     knots = np.unique(np.quantile(x, _KNOTS))
     ranks = np.searchsorted(np.sort(x), knots) + np.searchsorted(np.sort(x), knots, side="right")
     shapes = []
@@ -75,7 +75,9 @@ def _numeric_shapes(feature: int, x: Floats) -> list[Shape]:
         curve = np.interp(x, knots, heights)
         if np.ptp(curve) > 0:
             scaled = (heights - curve.mean()) / (2 * curve.std())  # spread like a fair 0/1 column
-            shapes.append(Shape(feature, "curve", points=(tuple(knots), tuple(scaled))))
-    shapes += [Shape(feature, "at_most", cut) for cut in np.unique(np.quantile(x, _LOW_TAILS))]
-    shapes += [Shape(feature, "above", cut) for cut in np.unique(np.quantile(x, _HIGH_TAILS))]
+            shapes.append(HazardShape(feature, "curve", points=(tuple(knots), tuple(scaled))))
+    shapes += [
+        HazardShape(feature, "at_most", cut) for cut in np.unique(np.quantile(x, _LOW_TAILS))
+    ]
+    shapes += [HazardShape(feature, "above", cut) for cut in np.unique(np.quantile(x, _HIGH_TAILS))]
     return shapes

@@ -20,7 +20,7 @@ from ...base.table import Schema, Table
 from ...parallel.libraries import limit_process
 from .basis import Product, evaluate, shapes_of
 from .hazard import StepModel, fit_hazard, information, score
-from .selection import Candidates
+from .selection import HazardCandidates
 from .steps import Risk, TimeSteps, cut_into_steps
 
 # Columns of the event's model that are chosen before dropout is examined. The rest take most of the
@@ -88,7 +88,7 @@ def fit_dropout(
 
     shapes = shapes_of(table) if search else []
     require_memory(16 * len(rows) * len(shapes), "The model of dropout", "Use fewer features.")
-    candidates = Candidates(shapes, table, weights)
+    candidates = HazardCandidates(shapes, table, weights)
     for_event = candidates.select(failing, also=[], most=_FIRST_LOOK)
     for_dropout = candidates.select(leaving, also=for_event)
     if for_dropout and len(for_event) == _FIRST_LOOK:

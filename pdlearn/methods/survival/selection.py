@@ -4,7 +4,7 @@ import numpy as np
 
 from ...base.arrays import Floats
 from ...base.table import Table
-from .basis import Product, Shape, evaluate
+from .basis import HazardShape, Product, evaluate
 from .hazard import COEFFICIENT_SD, StepModel, fit_hazard, trends
 from .steps import Risk
 
@@ -13,10 +13,10 @@ _MOST_COLUMNS = 20  # for time's sake
 _SHORTLIST = 30  # candidates that get the exact score test, after a cheap one
 
 
-class Candidates:
+class HazardCandidates:
     """The shapes of a table's features, from which a model's columns are chosen."""
 
-    def __init__(self, shapes: list[Shape], table: Table, weights: Floats) -> None:
+    def __init__(self, shapes: list[HazardShape], table: Table, weights: Floats) -> None:
         self._shapes = shapes
         self._table = table
         self._weights = weights
