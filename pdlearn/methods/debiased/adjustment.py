@@ -15,7 +15,7 @@ _NOTHING_LEFT = 1e-9  # a share of variance that is no more than rounding error
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class LearnedOutcome:
     """The outcome, with its trend in all the features."""
 
     learner: Learner
@@ -28,7 +28,7 @@ class Outcome:
     cautions: tuple[str, ...] = ()  # that apply to every estimate
 
     @classmethod
-    def learn(cls, learner: Learner, y: Floats, is_probability: bool) -> "Outcome":
+    def learn(cls, learner: Learner, y: Floats, is_probability: bool) -> "LearnedOutcome":
         centre = float(np.median(y))
         unit = 2.0 ** int(np.frexp(np.abs(y - centre).max())[1])
         values = (y - centre) / unit
@@ -66,7 +66,7 @@ class Adjustment:
     """
 
     def __init__(
-        self, outcome: Outcome, feature: int, rows: Rows, treatments: Sequence[Floats]
+        self, outcome: LearnedOutcome, feature: int, rows: Rows, treatments: Sequence[Floats]
     ) -> None:
         self.outcome = outcome
         self.learner = learner = outcome.learner

@@ -16,7 +16,7 @@ import numpy as np
 from ...base.arrays import Floats, Ints
 from .blocks import blocks
 from .by_group import group_sums
-from .cautions import FAINT
+from .cautions import FAINT, FEW_JAGGED, MANY_JAGGED, WEAKER
 from .influence import Estimates
 from .intercepts import Intercepts
 from .patterns import ONE, Patterns
@@ -65,15 +65,20 @@ class Balance:
         return varying, multipliers
 
     def _faint_details(self) -> Ints:
-        """The forests, and the jagged controls that a quarter of the rows would not have shown.
+        """The forests, and the jagged controls that are faint, or are the weaker of many.
 
         One or two may be all there is to find. More are pieces of a shape that is still emerging.
         """
-        chance = self.ridge.inverse.diagonal() * self.residuals.variance
-        is_jagged = np.array([self.patterns.is_jagged(name) for name in self.names], bool)
-        is_faint = self.slopes**2 < FAINT * chance
         is_forest = np.array([other in self.patterns.forests for _, other in self.names], bool)
-        return np.flatnonzero(is_forest | (is_jagged & is_faint & (is_jagged.sum() > 2)))
+        is_jagged = np.array([self.patterns.is_jagged(name) for name in self.names], bool)
+        chance = self.ridge.inverse.diagonal() * self.residuals.variance
+        if is_jagged.sum() <= FEW_JAGGED or not chance.all():
+            return np.flatnonzero(is_forest)
+        t_squared = self.slopes**2 / chance
+        faint = FAINT
+        if is_jagged.sum() >= MANY_JAGGED:
+            faint = max(faint, np.quantile(t_squared[is_jagged], WEAKER))
+        return np.flatnonzero(is_forest | (is_jagged & (t_squared < faint)))
 
 
 class Population:

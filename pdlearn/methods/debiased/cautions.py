@@ -17,7 +17,10 @@ MIN_EVENTS = 5
 MIN_DF = 2  # with fewer degrees of freedom, an error is little more than a guess
 MAX_BIAS = 0.5  # in standard errors: a bias of this size takes 95% coverage down to 92%
 MAX_ASSUMED = 0.75  # the share of the variance that may come from penalties, and not from rows
-FAINT = 60.0  # a t² of about four times the hurdle that a term must clear
+FEW_JAGGED = 2  # terms, which may be true steps that were found in full
+FAINT = 60.0  # a t² that a quarter of the rows would not have shown: four times a term's hurdle
+MANY_JAGGED = 8  # terms. With more rows, the pieces of a rough shape grow in number and in strength
+WEAKER = 0.75  # so this share of many counts as faint, whatever their t²
 MAX_MOVEMENT = 1.0  # by faint details, in standard errors. About as much again goes unseen
 _MARGIN = 1.5  # rows; without it, chance alone would leave blind spots in small tables
 
@@ -52,8 +55,8 @@ REASONS = {
         "that distance. The ratio's size depends on this rule, so use the difference."
     ),
     ROUGH: (
-        "The estimate is still moving: jagged shapes that these rows barely show have shifted it "
-        "by over a standard error. Fainter ones are likely to remain in it."
+        "The estimate is still moving: the fainter of the jagged shapes found have shifted it by "
+        "over a standard error. Others are likely to remain in it."
     ),
     SHORT_FOLLOW_UP: (
         f"The survival of over {MAX_STRANDED:.0%} of the rows rests on a model, and the interval "

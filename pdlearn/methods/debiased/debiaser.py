@@ -11,7 +11,7 @@ from ...core.effects.terms import Terms
 from ...models.reading import Fit
 from ...parallel import Progress, run_tasks
 from ...parallel.libraries import limit_process
-from .adjustment import Adjustment, Outcome
+from .adjustment import Adjustment, LearnedOutcome
 from .cautions import outcome_cautions
 from .comparisons import Comparisons
 from .estimand import Estimand
@@ -41,7 +41,7 @@ class Debiaser:
         with limit_process():  # matrix products on one thread, so that sums keep their order
             learner = Learner(table, design, seed, absorb_groups)
             target = fit.target[self.has_weight]
-            outcome = Outcome.learn(learner, target, fit.model.is_probability)
+            outcome = LearnedOutcome.learn(learner, target, fit.model.is_probability)
         self.outcome = replace(outcome, cautions=outcome_cautions(fit.model.predicts.derived))
 
     def for_each(

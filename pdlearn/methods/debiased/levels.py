@@ -6,7 +6,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints
 from . import cautions
-from .adjustment import Adjustment, Outcome, Treatment, rows_where
+from .adjustment import Adjustment, LearnedOutcome, Treatment, rows_where
 from .balance import Balance, Population
 from .influence import Estimates
 from .patterns import Patterns
@@ -19,7 +19,7 @@ from .tuning import LARGE_NODES, MAX_MODELLED, RARELY, WEIGHT_CAP
 class LevelMeans:
     """The mean outcome if every row had each level. Levels are numbered among those that occur."""
 
-    def __init__(self, outcome: Outcome, feature: int) -> None:
+    def __init__(self, outcome: LearnedOutcome, feature: int) -> None:
         column = outcome.learner.table.columns[feature]
         rows = rows_where(~np.isnan(column))
         self.points, self.level, self.counts = np.unique(

@@ -33,7 +33,8 @@ def paper_table(
                 for count, mean in zip(pair.counts, pair.values, strict=True)
             )
             # Among the treated, each comparison has a population and a reference mean of its own.
-            if heading != (heading := (names, reference)):
+            if heading != (names, reference):
+                heading = (names, reference)
                 first = {"Level": as_text(_label(row.levels[1])), **reference, effect: "reference"}
                 lines.append(names | first)
             line |= own

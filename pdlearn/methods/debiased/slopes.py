@@ -8,7 +8,7 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints
 from . import cautions
-from .adjustment import Adjustment, Outcome, rows_where
+from .adjustment import Adjustment, LearnedOutcome, rows_where
 from .balance import Balance, Population
 from .finding import Compared, Finding
 from .influence import Estimates
@@ -19,7 +19,7 @@ from .shapes import evaluate, involves, single
 from .tuning import BENDS, DOUBTFUL, UNEQUAL_BENDS
 
 
-def adjust_number(outcome: Outcome, feature: int) -> Adjustment:
+def adjust_number(outcome: LearnedOutcome, feature: int) -> Adjustment:
     column = outcome.learner.table.columns[feature]
     rows = rows_where(~np.isnan(column))
     return Adjustment(outcome, feature, rows, [standardised(column[rows])])

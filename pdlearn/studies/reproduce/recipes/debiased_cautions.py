@@ -14,7 +14,7 @@ _PLAN = [
     *((name, n, ["t"]) for name in ("cutoff", "steep", "gentle") for n in (500, 2000)),
     ("ward", 1500, ["t", "g[b]", "g[c]"]),
     ("loan", 1000, ["t", "g[b]", "g[c]"]),
-    ("quilt", 500, ["x", "t", "idle"]),
+    *(("quilt", n, ["x", "t", "idle"]) for n in (500, 3000)),
 ]
 
 
