@@ -10,7 +10,7 @@ import sys
 
 PARTS = [
     *("engine", "methods", "debiased", "causal", "outcomes", "scaling"),
-    *("interfaces", "analyze", "long_table", "course"),
+    *("interfaces", "analyze", "long_table", "first_run", "course"),
 ]
 
 parts = sys.argv[1:] or PARTS

@@ -64,13 +64,10 @@ def table(headings, rows, verdict="On target"):
 
     Return whether all did.
     """
-    headings, met = [*headings, verdict] if verdict else headings, True
+    headings = [*headings, verdict] if verdict else headings
     print(f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
+    marks = []
     for *cells, last in rows:
-        if verdict:
-            met, last = (
-                met and (last is None or bool(last)),
-                {True: "yes", False: "NO", None: "–"}[last],
-            )
-        print(f"| {' | '.join([*cells, last])} |", flush=True)
-    return met
+        marks.append({True: "yes", False: "NO", None: "–"}[last] if verdict else last)
+        print(f"| {' | '.join([*cells, marks[-1]])} |", flush=True)
+    return not verdict or "NO" not in marks

@@ -70,10 +70,15 @@ def test_patchy_confounding_is_flagged():
     assert sum(cautions(X, y, "x").item() == "rough confounding" for X, y in samples) >= 18
 
 
+def test_a_band_is_flagged_where_more_rows_make_its_pieces_plain():
+    samples = (hard_designs.DESIGNS["quilt"](3000, random_state=seed) for seed in range(100, 120))
+    assert sum(cautions(X, y, "t").item() == "rough confounding" for X, y in samples) >= 14
+
+
 def test_in_the_stored_runs_a_rare_level_seldom_misses_without_a_caution():
     silent = pdl.reproduce.load("debiased_cautions").pivot("mean_silent_miss")
     assert silent.drop("quilt", level=0).max(axis=None) < 0.1
-    assert silent.xs("quilt")["x"].item() < 0.2
+    assert silent.xs("quilt")["x"].max() < 0.2
 
 
 def test_in_the_stored_runs_designs_that_cover_are_seldom_flagged():
