@@ -7,13 +7,14 @@ cores. "Fits" is the time as a multiple of one forest's fit on the same rows, in
 """
 
 import argparse
-import sys
 import time
 
 import numpy as np
 import pandas as pd
 
 import pdlearn as pdl
+
+from .measuring import table
 
 
 def abalone():
@@ -23,9 +24,9 @@ def abalone():
 
 def made_up(n_rows, n_features):
     rng = np.random.default_rng(0)
-    table = pd.DataFrame(rng.normal(size=(n_rows, n_features - 1))).add_prefix("x")
-    table["group"] = rng.choice(list("abc"), n_rows)
-    return table.assign(y=table["x0"] + table["x1"] ** 2 + rng.normal(size=n_rows))
+    X = pd.DataFrame(rng.normal(size=(n_rows, n_features - 1))).add_prefix("x")
+    X["group"] = rng.choice(list("abc"), n_rows)
+    return X.assign(y=X["x0"] + X["x1"] ** 2 + rng.normal(size=n_rows))
 
 
 def timed(work, *arguments, **options):
@@ -34,30 +35,27 @@ def timed(work, *arguments, **options):
     return result, time.perf_counter() - wall, time.process_time() - cpu
 
 
+def row(name, data, budget):
+    report, wall, cpu = timed(pdl.analyze, data, "y", random_state=0, progress=False)
+    _, page, page_cpu = timed(report.to_html)
+    _, fit, _ = timed(pdl.ForestRegressor(random_state=0).fit, report.X, report.y)
+    shape = f"{len(data):,} × {report.X.shape[1]:,}"
+    seconds = [f"{each:.1f}" for each in (wall, page, cpu + page_cpu)]
+    met = None if budget is None else wall + page <= budget
+    return name, shape, *seconds, f"{(wall + page) / fit:.0f}", str(budget or "–"), met
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--large", action="store_true", help="also a wide table")
     cases = [("Abalone", abalone(), 20), ("Made up", made_up(300, 10), 2)]
     if parser.parse_args().large:
         cases.append(("Wide", made_up(300, 1000), None))
-    for _, table, _ in cases[:2]:  # load the kernels and the libraries
-        pdl.analyze(table[:100], "y", random_state=0, progress=False).to_html()
-
-    print("| Table | Rows × features | Analysis (s) | Page (s) | CPU (s) | Fits | Budget (s) |")
-    print("|---|---|---|---|---|---|---|")
-    over = False
-    for name, table, budget in cases:
-        report, wall, cpu = timed(pdl.analyze, table, "y", random_state=0, progress=False)
-        _, page, page_cpu = timed(report.to_html)
-        _, fit, _ = timed(pdl.ForestRegressor(random_state=0).fit, report.X, report.y)
-        print(
-            f"| {name} | {len(table):,} × {report.X.shape[1]:,} | {wall:.1f} | {page:.1f} "
-            f"| {cpu + page_cpu:.1f} | {(wall + page) / fit:.0f} | {budget or ''} |",
-            flush=True,
-        )
-        over |= budget is not None and wall + page > budget
-    return int(over)
+    for _, data, _ in cases[:2]:  # load the kernels and the libraries
+        pdl.analyze(data[:100], "y", random_state=0, progress=False).to_html()
+    headings = ["Table", "Rows × features", "Analysis (s)", "Page (s)", "CPU (s)", "Fits"]
+    return table([*headings, "Budget (s)"], (row(*case) for case in cases))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(not main())

@@ -80,7 +80,8 @@ def _time_explorers(topic):
 
     rows = []
     for cls in catalogue.explorers(topic):
-        explorer, timings = paused(cls), []
+        explorer = paused(cls)
+        timings = []
         upload_a_table(explorer)
         for name, slider in sliders(explorer).items():
             home = slider.value
@@ -92,7 +93,8 @@ def _time_explorers(topic):
         if explorer.errors:
             raise explorer.errors[0]
         if timings:
-            median, (worst, where) = statistics.median(ms for ms, _ in timings), max(timings)
+            median = statistics.median(ms for ms, _ in timings)
+            worst, where = max(timings)
             within = median <= MEDIAN_MS and worst <= WORST_MS
             rows.append((f"{topic}.{cls.__name__}", f"{median:.0f}", f"{worst:.0f}", where, within))
     return rows

@@ -18,7 +18,8 @@ def row(name, X, y, feature, n_resamples):
     forest = pdl.ForestRegressor(n_jobs=1, random_state=0).fit(X, y)
     debias = partial(pdl.debiased_effects, forest, X, y, **OPTIONS)
     resample = partial(pdl.bootstrap_effects, forest, X, y, feature, **OPTIONS)
-    debias(feature), resample(n_resamples=1)  # load the kernels, which is not timed
+    debias()  # load the kernels, which is not timed
+    resample(n_resamples=1)
     one = cpu_seconds(lambda: debias(feature))
     bootstrap = cpu_seconds(lambda: resample(n_resamples=n_resamples)) * 1000 / n_resamples
     ratio = bootstrap / one

@@ -26,7 +26,8 @@ def jobs(n, folder):
     X, y = synthetic(n, 8, "categorical")
     X["treated"] = (X.pop("x7") > 0.5).astype(int)
     settings = {"n_estimators": 50, "n_jobs": 1, "random_state": 0}
-    forest, quiet = pdl.ForestRegressor(**settings).fit(X, y), {"n_jobs": 1, "progress": False}
+    forest = pdl.ForestRegressor(**settings).fit(X, y)
+    quiet = {"n_jobs": 1, "progress": False}
     follow_up = pd.DataFrame({"time": y.rank(), "event": X.index % 3 > 0})
     X.assign(y=y).to_csv(path := folder / "table.csv", index=False)
     rivals = (

@@ -28,14 +28,14 @@ def _row(work, peer, ours, theirs, target):
 
 def _brute(forest, X, feature):
     grid = {feature: np.unique(X[feature])}
-    return partial_dependence(forest, X, [feature], custom_values=grid, method="brute")["average"][
-        0
-    ]
+    return partial_dependence(forest, X, [feature], custom_values=grid, method="brute")
 
 
 def abalone_rows():
     X, y = pdl.datasets.load_abalone()
-    numbers, ours, theirs = as_numbers(X), our_forest(300, 8).fit(X, y), scikit_forest(300, 8)
+    numbers = as_numbers(X)
+    ours = our_forest(300, 8).fit(X, y)
+    theirs = scikit_forest(300, 8)
     fit = cpu_seconds(lambda: theirs.fit(numbers, y))
     length, sex = (cpu_seconds(lambda f=f: _brute(theirs, numbers, f)) for f in ("length", "sex"))
     curve = cpu_seconds(lambda: pdl.partial_dependence(ours, X, "length"))

@@ -19,9 +19,11 @@ from sklearn.model_selection import KFold
 
 import pdlearn as pdl
 from pdlearn.plots.style import BLUE, GREY, RED, tidy
-from tests.benchmarks.measuring import cpu_seconds, duration, table, times
 
-TREES, SPEED_UP = 300, 8
+from .measuring import cpu_seconds, duration, table, times
+
+TREES = 300
+SPEED_UP = 8
 DAYS = [365, 730, 1095, 1460, 1825]
 NODES = [1, 2, 3, 5, 7, 10, 15, 20]
 
@@ -44,7 +46,8 @@ def held_out(predict, X, y):
 
 def paired(ours, theirs):
     """Cells for two sets of losses on the same rows, and whether ours is no worse within noise."""
-    gap, error = np.mean(ours - theirs), np.std(ours - theirs, ddof=1) / np.sqrt(len(ours))
+    gap = np.mean(ours - theirs)
+    error = np.std(ours - theirs, ddof=1) / np.sqrt(len(ours))
     cells = f"{np.mean(ours):.4f}", f"{np.mean(theirs):.4f}", f"{gap:+.4f} ± {error:.4f}"
     return cells, gap < 2 * error
 
@@ -99,7 +102,8 @@ def survival_report(figure):
     X, y = pdl.datasets.load_gbsg2()
     X["tgrade"] = X["tgrade"].str.len()
     X = pd.get_dummies(X, drop_first=True, dtype=float)
-    forests, theirs = [our_forest(X, y, day) for day in DAYS], their_forest(X, y)
+    forests = [our_forest(X, y, day) for day in DAYS]
+    theirs = their_forest(X, y)
     by_time = {
         f"{label} therapy": (
             [forest.predict(X.assign(horTh_yes=value)).mean() for forest in forests],
@@ -127,7 +131,8 @@ def survival_brier_rows(X, y):
     """Ours is scored twice, because scikit-survival tries √p features at each split."""
     predicted = np.empty((4, len(X), len(DAYS)))
     for train, test in KFold(5, shuffle=True, random_state=0).split(X):
-        known, new = (X.iloc[train], y.iloc[train]), X.iloc[test]
+        known = X.iloc[train], y.iloc[train]
+        new = X.iloc[test]
         predicted[0, test] = pdl.survival.kaplan_meier(known[1])["survival"].asof(DAYS)
         for i, max_features in enumerate([None, "sqrt"], 1):
             forests = (our_forest(*known, day, max_features=max_features) for day in DAYS)
@@ -159,7 +164,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", default=["classifier", "survival"])
     parser.add_argument("--figure", help="where to save the survival curves")
-    options, met = parser.parse_args(), True
+    options = parser.parse_args()
+    met = True
     if unknown := set(options.parts) - {"classifier", "survival"}:
         parser.error(f"choose from classifier and survival; got {', '.join(unknown)}")
     if "classifier" in options.parts:
