@@ -159,9 +159,9 @@ class MovingEnds(Explorer):
                 path = [limits[0], end, end], [score, score, -4]
                 right.plot(*path, "-o", color=METHOD_COLOURS[method], markevery=[1], lw=1.3)
         ticks = np.array([0.1, 2.5, 16, 50, 84, 97.5, 99.9])
-        right.set_yticks(ndtri(ticks / 100), [f"{tick:g}%" for tick in ticks])
+        right.set_yticks(ndtri(ticks / 100), [f"{tick:g}" for tick in ticks])
         right.set(title="BCa reads them at other levels", xlim=limits, ylim=(-4, 4))
-        right.set(xlabel="Replicate (minutes)", ylabel="Share below (tails stretched)")
+        right.set(xlabel="Replicate (minutes)", ylabel="Level (%, tails stretched)")
 
     def describe(self, levels: dict[str, Floats]) -> str:
         low, high = levels["bca"]
@@ -171,7 +171,7 @@ class MovingEnds(Explorer):
         )
 
 
-class Population(NamedTuple):
+class _Distribution(NamedTuple):
     """A population with a mean of 10 and a standard deviation of ``spread``."""
 
     sample: Callable[[np.random.Generator, int], Floats]
@@ -189,8 +189,8 @@ class HundredIntervals(Explorer):
     population = Choice(
         "Population",
         {
-            "Skewed": Population(lambda rng, n: rng.exponential(10, n), 10),
-            "Normal": Population(lambda rng, n: rng.normal(10, 3, n), 3),
+            "Skewed": _Distribution(lambda rng, n: rng.exponential(10, n), 10),
+            "Normal": _Distribution(lambda rng, n: rng.normal(10, 3, n), 3),
         },
     )
     rows = Steps("Rows in a sample", [10, 20, 50, 200], value=20)
