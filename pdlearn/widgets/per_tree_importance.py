@@ -94,7 +94,7 @@ class OneTree(_OnData):
         left.locator_params(axis="x", integer=True)
         left.legend(loc="upper center", ncols=3, frameon=False, columnspacing=1)
         bars = right.bar([0, 1], result.errors, color=[BLUE, RED], width=0.6)
-        right.bar_label(bars, fmt="%.1f")
+        right.bar_label(bars, fmt="%.2f")
         right.set_xticks([0, 1], ["Intact", "Shuffled"])
         top = 1.15 * max(2 * self.y.var(), result.errors.max())
         right.set(title="The tree's error", ylabel="Mean squared error", ylim=(0, top))
@@ -103,8 +103,8 @@ class OneTree(_OnData):
         before, after = result.errors
         return (
             f"Shuffling {self.feature} changes {np.sum(result.before != result.after)} of "
-            f"{len(result.actual)} predictions. The error goes from {before:z.1f} to {after:z.1f}, "
-            f"so its importance in tree {self.tree} is {after - before:z.1f}."
+            f"{len(result.actual)} predictions. The error goes from {before:z.2f} to {after:z.2f}, "
+            f"so its importance in tree {self.tree} is {after - before:z.2f}."
         )
 
 
