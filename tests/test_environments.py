@@ -49,6 +49,7 @@ def finish(process):
 UNDER_A_CAP = """
 import json, os, resource
 resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
+os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"  # as docs/forests.md advises under a cap
 # Libraries reserve addresses for each core, so fix their number.
 os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
 
