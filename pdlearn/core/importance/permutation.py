@@ -44,26 +44,40 @@ def begin_tree(t: int, tree: Tree, block: Block, paths: Paths, score: Score) -> 
 
 
 @step
-def _draw_by_weight(own: Floats, running_weight: Floats, state: Ints, out: Floats) -> None:
-    """What a permutation would do in the population: take values from rows drawn by weight."""
-    for i in range(len(out)):
-        point = uniform(state) * running_weight[-1]
-        low, high = 0, len(own) - 1
-        while low < high:
-            middle = (low + high) >> 1
-            low, high = (low, middle) if point < running_weight[middle] else (middle + 1, high)
-        out[i] = own[low]
+def _draw_by_weight(own: Floats, weights: Floats, state: Ints, paths: Paths, out: Floats) -> None:
+    """What a permutation would do in the population: take values from rows drawn by weight.
+
+    A draw is a point along the running total of the weights. That line is cut into n equal parts,
+    and a guide gives the first row in each, so the search takes about two steps.
+    """
+    n = len(own)
+    total = 0.0
+    for i in range(n):
+        total += weights[i]
+        paths.running_weight[i] = total
+    row = 0
+    for part in range(n):
+        row = _row_at(part / n * total, row, paths.running_weight[:n])
+        paths.guide[part] = row
+    for i in range(n):
+        share = uniform(state)
+        first = np.int64(paths.guide[int(share * n)])
+        out[i] = own[_row_at(share * total, first, paths.running_weight[:n])]
+
+
+@step
+def _row_at(point: float, row: int, running_weight: Floats) -> int:
+    """The row whose weight covers a point, searching on from ``row``."""
+    while row < len(running_weight) - 1 and running_weight[row] <= point:
+        row += 1
+    return row
 
 
 @step
 def permute(own: Floats, weights: Floats, state: Ints, paths: Paths, out: Floats) -> None:
     """Fill ``out`` with the values ``own``, in random order. ``weights`` is empty if equal."""
     if len(weights):
-        total = 0.0
-        for i in range(len(own)):
-            total += weights[i]
-            paths.running_weight[i] = total
-        _draw_by_weight(own, paths.running_weight[: len(own)], state, out)
+        _draw_by_weight(own, weights, state, paths, out)
     else:
         for i in range(len(own)):
             out[i] = own[i]

@@ -35,7 +35,8 @@ class Paths(NamedTuple):
     stand_in: Floats  # by slot and place: the permuted value
     turned: Ints  # by place: a bit for each slot that has turned it off its path
     rerouted: Ints  # an entry for each row and slot
-    running_weight: Floats
+    running_weight: Floats  # this and the next are for drawing rows by weight
+    guide: Ints
     stack: Visits
 
 
@@ -59,6 +60,7 @@ def path_buffers(trees: Trees, n_features: int, n_rows: int) -> Paths:
         turned=np.empty(n_rows, np.uint32),
         rerouted=np.empty(n_slots * n_rows + 1, np.uint64),
         running_weight=np.empty(n_rows),
+        guide=np.empty(n_rows, np.uint32),
         stack=np.empty(n_nodes + 1, VISIT),
     )
 
