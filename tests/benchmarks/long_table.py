@@ -23,6 +23,7 @@ HERE = Path(__file__).parents[2]
 N_ROWS = 100_000
 N_FEATURES = 12
 N_GROUPS = 500
+TURNS = 3
 # It uses only what 0.2.0 has too. The small analysis loads the kernels, which is not timed.
 PROGRAM = """
 import json, sys, time
@@ -62,13 +63,13 @@ def rows(against, million):
     def row(name, found, ratio, target, met):
         return name, duration(found.cpu), f"{found.megabytes:,.0f}", f"{ratio:.2f} ×", target, met
 
-    plain = cost()
+    jobs = [{}, {"n_jobs": 2}, {"groups": "school"}, {"weights": "weight"}]
+    turns = [[cost(**job) for job in jobs] for _ in range(TURNS)]
+    plain, two, grouped, weighted = (min(runs) for runs in zip(*turns, strict=True))
     yield row("100,000 rows", plain, 1, "Under 1,000 MB", plain.megabytes < 1000)
-    two = cost(n_jobs=2)
     gain = plain.wall / two.wall
     yield row("Two cores: speed-up by the wall clock", two, gain, "At least 1.8 ×", gain >= 1.8)
-    for name, design in [("Groups", {"groups": "school"}), ("Weights", {"weights": "weight"})]:
-        found = cost(**design)
+    for name, found in [("Groups", grouped), ("Weights", weighted)]:
         ratio = found.cpu / plain.cpu
         yield row(name, found, ratio, "At most 1.3 ×", ratio <= 1.3)
     if against:

@@ -12,8 +12,7 @@ def group_sums(values: Floats, groups: Ints | None) -> Floats:
         return values
     if values.ndim == 1:
         return np.bincount(groups, values).astype(np.float64, copy=False)
-    sums = [np.bincount(groups, row) for row in values]
-    return np.reshape(sums, (len(values), groups.max() + 1))
+    return weighted_group_sums(values, np.ones(len(groups)), groups)
 
 
 def weighted_group_sums(columns: Floats, weight: Floats, groups: Ints) -> Floats:

@@ -1,7 +1,7 @@
 """An intercept for every level of some categories, absorbed as in fixed-effects regression."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 from scipy import sparse
@@ -32,7 +32,8 @@ class Intercepts:
 
         self.solve: Callable[[Floats], Floats]
         rows = np.arange(len(weight))
-        if len(self.totals) <= _MAX_DENSE:
+        self.is_dense = len(self.totals) <= _MAX_DENSE
+        if self.is_dense:
             self.dummies = np.zeros((len(self.totals), len(weight)))
             self.dummies[self.levels, rows] = 1
             self.weighted = self.dummies * weight
@@ -47,10 +48,15 @@ class Intercepts:
 
     def fit(self, values: Floats) -> Floats:
         """The intercepts for a vector, or for each row of a matrix."""
-        return self.solve(self.weighted @ values.T).T
+        if self.is_dense or values.ndim == 1:
+            return self.solve(self.weighted @ values.T).T
+        # Row by row, as a sparse product would first copy the whole matrix.
+        return self.solve(np.transpose([self.weighted @ row for row in values])).T
 
     def predict(self, intercepts: Floats) -> Floats:
-        return intercepts @ self.dummies
+        if self.is_dense:
+            return intercepts @ self.dummies
+        return reduce(np.add, (intercepts.take(levels, axis=-1) for levels in self.levels))
 
     def absorb(self, values: Floats) -> Floats:
         """Subtract the fitted intercepts from ``values`` in place, and return those intercepts."""
