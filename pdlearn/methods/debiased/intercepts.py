@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 
 from ...base.arrays import Floats, Ints
+from .by_group import weighted_group_sums
 
 # A penalty too small to move a coefficient that the data fix. One that they do not fix gets an
 # enormous error, where least squares would fail.
@@ -22,6 +23,7 @@ class Intercepts:
     """
 
     def __init__(self, factors: Sequence[Ints], weight: Floats) -> None:
+        self.factors = factors
         self.weight = weight
         self.starts = np.cumsum([0, *(factor.max() + 1 for factor in factors)])
         self.levels = np.array(factors) + self.starts[:-1, None]
@@ -50,8 +52,9 @@ class Intercepts:
         """The intercepts for a vector, or for each row of a matrix."""
         if self.is_dense or values.ndim == 1:
             return self.solve(self.weighted @ values.T).T
-        # Row by row, as a sparse product would first copy the whole matrix.
-        return self.solve(np.transpose([self.weighted @ row for row in values])).T
+        # A sparse product would first copy the whole matrix.
+        sums = [weighted_group_sums(values, self.weight, factor) for factor in self.factors]
+        return self.solve(np.hstack(sums).T).T
 
     def predict(self, intercepts: Floats) -> Floats:
         if self.is_dense:
