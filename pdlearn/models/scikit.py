@@ -1,6 +1,7 @@
 """The adapter for scikit-learn's random forests and extra trees."""
 
 from contextlib import AbstractContextManager
+from copy import copy
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, Self
@@ -16,7 +17,7 @@ from ..forest import walk
 from ..forest.bagged import Bagged
 from ..forest.fitting import ANY_DEPTH
 from ..forest.grower import Settings
-from ..forest.trees import join
+from ..forest.trees import Trees, join
 from .forest import Forest
 from .model import Identity, Model, not_its_rows, positions
 from .other import OtherModel
@@ -29,6 +30,7 @@ _FORESTS = {
     "ExtraTreesRegressor",
     "ExtraTreesClassifier",
 }
+_TREES_TRIED = 3  # all are stored alike, and asking them all would take longer than a curve
 _ROWS_TRIED = 100  # of the table, and as many again with their values mixed
 _MOST_WEIGHT_UNSCORED = 0.05  # beyond this, importance would describe another population
 
@@ -57,13 +59,7 @@ class ScikitForest(Forest):
         schema = Schema(default_names(p), (None,) * p, named=False)  # X is in order already
         table = encode_as(plain.X, schema, type(forest).__name__)
         trees = read_trees(forest, plain.class_column)
-
-        rng = np.random.default_rng(0)
-        rows = table.columns.take(rng.integers(table.n_rows, size=_ROWS_TRIED), axis=1)
-        tried = np.hstack([rows, rng.permuted(rows, axis=1)])
-        theirs = plain.predict(pd.DataFrame(tried.T, columns=plain.X.columns))
-        rounding = 1e-9 * np.abs(theirs).max()
-        if not np.abs(walk.predict(trees, tried) - theirs).max() <= rounding:
+        if not _is_read_rightly(plain, trees, table.columns):
             return plain
         chosen = [plain.table.schema.names[j] for j in plain.features]
         return cls(
@@ -155,6 +151,21 @@ class ScikitForest(Forest):
 
     def lacks_a_value(self, rows: Ints) -> bool:
         return self.plain.lacks_a_value(rows)
+
+
+def _is_read_rightly(plain: OtherModel, trees: Trees, columns: Floats) -> bool:
+    """Whether the first trees, as read, predict what a forest of only those trees does."""
+    few = copy(plain.estimator)
+    few.estimators_ = few.estimators_[:_TREES_TRIED]
+    few.n_estimators = len(few.estimators_)
+    few.n_jobs = 1
+    vars(few).pop("feature_names_in_", None)  # so that it takes an array, which is far quicker
+    rng = np.random.default_rng(0)
+    rows = columns.take(rng.integers(columns.shape[1], size=_ROWS_TRIED), axis=1)
+    tried = np.hstack([rows, rng.permuted(rows, axis=1)])
+    theirs = replace(plain, estimator=few, takes_frame=False).predict(pd.DataFrame(tried.T))
+    ours = walk.predict(trees.part(0, few.n_estimators), tried)
+    return bool(np.abs(ours - theirs).max() <= 1e-9 * np.abs(theirs).max())
 
 
 def _weights_of_fit(record: ScikitRecord, stated: Floats | None) -> Floats | None:
